@@ -1,0 +1,1 @@
+"""Plays Snake and Tetris by looking at the screen and pressing keys."""

@@ -1,0 +1,1 @@
+"""Making a profile from what the screen shows."""

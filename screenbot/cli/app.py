@@ -1,0 +1,24 @@
+"""The table of commands."""
+
+import typer
+
+
+def group(summary: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,  # Rich's help takes longer to import than all the rest
+        pretty_exceptions_enable=False,
+    )
+
+
+app = group("Plays Snake and Tetris by looking at the screen and pressing keys.")
+bench = group("Play seeded games without a screen, and compare solvers.")
+watch = group("Show a simulated game in the terminal.")
+train = group("Learn a policy.")
+
+
+app.add_typer(bench, name="bench")
+app.add_typer(watch, name="watch")
+app.add_typer(train, name="train")

@@ -1,0 +1,1 @@
+"""The real screen, keyboard, windows and browser. Nothing else touches them."""

@@ -1,0 +1,72 @@
+"""What the loop sees, presses and waits on. Real, recorded and simulated ones are alike."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenbot.geometry import Box
+
+Image = NDArray[np.uint8]
+"""Rows x columns x (blue, green, red)."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frame:
+    """A picture of part of the screen. Nobody writes to `image`, so it can be kept uncopied."""
+
+    image: Image
+    time: float | None = None
+    """Seconds on the clock when capture began. Loose screenshots have none."""
+    origin: tuple[int, int] = (0, 0)
+    """The screen position of the top left pixel."""
+    name: str = ""
+
+    @property
+    def box(self) -> Box:
+        return Box(*self.origin, self.image.shape[1], self.image.shape[0])
+
+    def cropped(self, box: Box) -> "Frame":
+        """A view of the part of `box` that this frame holds."""
+        left, top, width, height = box.clipped(self.box).pixels()
+        x, y = left - self.origin[0], top - self.origin[1]
+        return Frame(self.image[y : y + height, x : x + width], self.time, (left, top), self.name)
+
+
+class Screen(Protocol):
+    @property
+    def bounds(self) -> Box:
+        """All that can be captured."""
+
+    def grab(self, box: Box) -> Frame:
+        """Capture the whole pixels that cover `box`, which must lie within `bounds`."""
+
+
+class Keyboard(Protocol):
+    """Keys go by pyautogui's names."""
+
+    def down(self, key: str) -> None: ...
+
+    def up(self, key: str) -> None: ...
+
+    def click(self, x: float, y: float) -> None: ...
+
+    def release_all(self) -> None:
+        """Let go of every held key. This works even while the fail-safe is tripped."""
+
+
+class Guard(Protocol):
+    """Decides whether it is safe to type."""
+
+    def obstacle(self, board: Box) -> str | None:
+        """Why keys would not reach the window that shows `board`, or None if they would."""
+
+    def stop_requested(self) -> bool:
+        """True when the pointer is in a corner of the screen."""
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...

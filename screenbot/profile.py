@@ -1,0 +1,109 @@
+"""What every profile holds. Each game adds its own tables in a subclass."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from screenbot.geometry import Box, Grid
+
+FORMAT_VERSION = 1
+MAX_CELLS_PER_SIDE = 200
+MAX_PIXELS_PER_SIDE = 32768
+
+Position = Annotated[float, Field(ge=-MAX_PIXELS_PER_SIDE, le=MAX_PIXELS_PER_SIDE)]
+Length = Annotated[float, Field(ge=1, le=MAX_PIXELS_PER_SIDE)]
+CellCount = Annotated[int, Field(ge=2, le=MAX_CELLS_PER_SIDE)]
+
+
+class Table(BaseModel):
+    """One TOML table. A field's `description` is saved as the comment above it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Area(Table):
+    """A box in screen pixels."""
+
+    left: Position
+    top: Position
+    width: Length
+    height: Length
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.width, self.height)
+
+    @classmethod
+    def around(cls, box: Box) -> "Area":
+        left, top, width, height = (round(n, 2) for n in (box.left, box.top, box.width, box.height))
+        return Area(left=left, top=top, width=width, height=height)
+
+
+class Board(Area):
+    columns: CellCount
+    rows: CellCount
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.box, self.columns, self.rows)
+
+    @classmethod
+    def of(cls, grid: Grid) -> "Board":
+        return Board(**Area.around(grid.box).model_dump(), columns=grid.cols, rows=grid.rows)
+
+
+class Restart(Table):
+    click: tuple[Position, Position] | None = Field(None, description="Where to click, first")
+    keys: tuple[str, ...] = Field((), description="Keys to press in turn")
+
+
+class Profile(Table):
+    """All that is known about one site. A preset has no `board`, and calibration adds it."""
+
+    format: int = FORMAT_VERSION
+    game: str
+    description: str = ""
+    screen: tuple[int, int] | None = Field(None, description="The screen's size at calibration")
+    board: Board | None = Field(None, description="The playable cells, in screen pixels")
+    panels: dict[str, Area] = Field({}, description="Boxes beside the board: next, hold")
+    keys: dict[str, str] = Field({}, description="Every action that the game has, and its key")
+    restart: Restart = Field(Restart(), description="How to start the next game")
+
+    @property
+    def grid(self) -> Grid:
+        if self.board is None:
+            raise ValueError("a preset has no board until it is calibrated")
+        return self.board.grid
+
+    @property
+    def view(self) -> Box:
+        """The game's part of the screen: all that is captured in play, and recorded."""
+        grid = self.grid
+        box = grid.box.grown(max(grid.cell_width, grid.cell_height))
+        for panel in self.panels.values():
+            box = box.union(panel.box)
+        return box
+
+    def changed(self, **fields: object) -> Self:
+        return self.model_copy(update=fields)
+
+    def moved_to(self, board: Box) -> Self:
+        """The same game after its window moved or its page was zoomed."""
+        old = self.grid
+        scale_x, scale_y = board.width / old.box.width, board.height / old.box.height
+
+        def point(x: float, y: float) -> tuple[float, float]:
+            return board.left + (x - old.box.left) * scale_x, board.top + (
+                y - old.box.top
+            ) * scale_y
+
+        panels = {
+            name: Area.around(Box(*point(a.left, a.top), a.width * scale_x, a.height * scale_y))
+            for name, a in self.panels.items()
+        }
+        click = self.restart.click and point(*self.restart.click)
+        return self.changed(
+            board=Board.of(Grid(board, old.cols, old.rows)),
+            panels=panels,
+            restart=Restart(click=click, keys=self.restart.keys),
+        )

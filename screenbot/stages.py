@@ -1,0 +1,148 @@
+"""What a game provides to be played: frame -> tracker -> sighting -> pilot -> keys."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Generic, Protocol, TypeVar
+
+from screenbot.devices import Frame
+from screenbot.geometry import Cell
+from screenbot.profile import Profile
+
+
+class Mark(StrEnum):
+    """One cell of a board's picture."""
+
+    EMPTY = "."
+    SOLID = "#"  # a wall, or a locked block
+    MOVER = "@"  # the snake's head, or the falling piece
+    BODY = "o"
+    FOOD = "*"
+    GHOST = ":"
+    RIVAL = "x"
+
+
+@dataclass(frozen=True, slots=True)
+class NoBoard:
+    """A frame that does not show the game in play."""
+
+    reason: str
+
+
+class Sighting(Protocol):
+    """The tracked state at one frame. It never changes once made."""
+
+    def as_json(self) -> dict[str, Any]:
+        """The game's fields in a line of `replay --json`, without `frame` and `move`."""
+
+    def picture(self) -> list[str]:
+        """One `Mark` a cell, top row first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What the solver wants, for people and for recordings."""
+
+    move: Any = None
+    """The `move` in a line of `replay --json`."""
+    text: str = ""
+    cells: tuple[Cell, ...] = ()
+    """The path ahead, or where the piece will land."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeyEvent:
+    key: str
+    down: bool
+    cause: float | None = None
+    """The time of the capture whose change this key answers, if it answers one."""
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"  # for a game to begin
+    PLAYING = "playing"
+    PAUSED = "paused"
+    LOST = "lost"
+    WON = "won"
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """A life ends when `phase` turns LOST or WON, and the next begins when it turns PLAYING."""
+
+    phase: Phase = Phase.WAITING
+    score: int = 0
+    """Meals or lines in this life, still standing while the phase is LOST or WON."""
+    plan: Plan = Plan()
+    missed_keys: int = 0
+    """Keys whose effect never showed, over all lives."""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class PilotOptions:
+    solver: str = "best"
+    pieces_per_second: float | None = None
+
+
+ProfileT = TypeVar("ProfileT", bound=Profile)
+SightingT = TypeVar("SightingT", bound=Sighting)
+SightingOut = TypeVar("SightingOut", bound=Sighting, covariant=True)
+SightingIn = TypeVar("SightingIn", bound=Sighting, contravariant=True)
+
+
+class Tracker(Protocol[ProfileT, SightingOut]):
+    def read(self, frame: Frame) -> SightingOut | NoBoard:
+        """Reconcile the state with a frame that holds at least the board."""
+
+    def taught(self, profile: ProfileT) -> ProfileT:
+        """`profile`, with what has been learnt about the game's looks."""
+
+
+class Pilot(Protocol[ProfileT, SightingIn]):
+    @property
+    def status(self) -> Status: ...
+
+    def step(self, seen: SightingIn | NoBoard, captured: float, now: float) -> Sequence[KeyEvent]:
+        """The keys to send now. Called every few milliseconds, and never sleeps.
+
+        `seen` is the same object for as long as the pixels stay the same, and `captured` is when
+        they first showed. The loop sends nothing, and lets go of all keys, while there is no board.
+        """
+
+    def interrupt(self) -> None:
+        """All keys were released, and steps were or will be skipped: the focus went elsewhere."""
+
+    def taught(self, profile: ProfileT) -> ProfileT:
+        """`profile`, with what has been learnt about the game's keys, rules and timing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """A person's word on one cell of one frame."""
+
+    frame: Frame
+    cell: Cell
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Game(Generic[ProfileT, SightingT]):
+    """One row of the table of games."""
+
+    kind: str
+    profile_type: type[ProfileT]
+    usual_keys: Mapping[str, str]
+    """Every action that a game of this kind can have, with its commonest key."""
+    marks: tuple[Mark, ...]
+    """The labels that a person can give a cell."""
+    learn: Callable[[Sequence[Frame], ProfileT, Sequence[Correction]], ProfileT]
+    """Add looks, and panels unless given, to a profile that has a board. Raises `Unsure`."""
+    tracker: Callable[[ProfileT], Tracker[ProfileT, SightingT]]
+    pilot: Callable[[ProfileT, PilotOptions], Pilot[ProfileT, SightingT]]
+    adviser: Callable[[ProfileT, str], Callable[[SightingT], Plan]]
+    """Given a solver's name, makes the function that plans for each frame of a replay."""
+    warm_up: Callable[[str], None]
+    """Check a solver's name and compile its kernels, so that play does not wait for them."""
+    panels: tuple[str, ...] = field(default=())
+    """The names of the boxes beside the board that it can read."""

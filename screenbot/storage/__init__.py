@@ -1,0 +1,1 @@
+"""Profiles, recordings and screenshots on disk."""

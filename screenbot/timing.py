@@ -1,0 +1,34 @@
+"""The real clock, and percentiles of delays in constant memory."""
+
+import math
+import time
+from collections import Counter
+
+BUCKETS_PER_E_FOLD = 100  # so a percentile is right to 1%
+SHORTEST_MS = 1e-4
+
+
+class SystemClock:
+    def now(self) -> float:
+        return time.perf_counter()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(max(0.0, seconds))
+
+
+class Delays:
+    """A histogram of durations, so that an endless run takes no more memory than a short one."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def add(self, seconds: float) -> None:
+        self._counts[round(math.log(max(seconds * 1000, SHORTEST_MS)) * BUCKETS_PER_E_FOLD)] += 1
+
+    def percentile_ms(self, percent: float) -> float | None:
+        remaining = self._counts.total() * percent / 100
+        for bucket in sorted(self._counts):
+            remaining -= self._counts[bucket]
+            if remaining <= 0:
+                return float(f"{math.exp(bucket / BUCKETS_PER_E_FOLD):.3g}")
+        return None

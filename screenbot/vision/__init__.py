@@ -1,0 +1,1 @@
+"""Pixels to geometry and cells, for any game on a grid."""
