@@ -1,0 +1,20 @@
+"""Snake: its rules and solvers. docs/snake.md describes this API."""
+
+from screenbot.snake.notation import from_text, to_text
+from screenbot.snake.registry import SOLVERS, make_solver, warm_up
+from screenbot.snake.rules import Move, Rules, State, safe_moves, step
+from screenbot.snake.solver import Solver
+
+__all__ = [
+    "SOLVERS",
+    "Move",
+    "Rules",
+    "Solver",
+    "State",
+    "from_text",
+    "make_solver",
+    "safe_moves",
+    "step",
+    "to_text",
+    "warm_up",
+]

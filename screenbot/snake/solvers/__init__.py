@@ -1,0 +1,1 @@
+"""The ladder of solvers, from `random` to `best`."""
