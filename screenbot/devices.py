@@ -62,6 +62,9 @@ class Guard(Protocol):
     def obstacle(self, board: Box) -> str | None:
         """Why keys would not reach the window that shows `board`, or None if they would."""
 
+    def focused_window(self) -> int | None:
+        """A number that tells the window with the keyboard focus from every other."""
+
     def stop_requested(self) -> bool:
         """True when the pointer is in a corner of the screen."""
 

@@ -80,6 +80,29 @@ class Status:
 
 
 @dataclass(frozen=True, slots=True)
+class Moment:
+    """One turn of the loop, for the panel, the recorder and whatever else watches."""
+
+    now: float
+    profile: Profile
+    frame: Frame | None
+    """None when the pixels have not changed."""
+    seen: Sighting | NoBoard
+    status: Status
+    keys: tuple[KeyEvent, ...] = ()
+    obstacle: str | None = None
+    """Why keys are being held back."""
+    life_ended: bool = False
+
+    def is_news(self, last_plan: Plan) -> bool:
+        """Whether a recording would gain anything from this moment."""
+        return bool(self.frame or self.keys or self.life_ended) or self.status.plan != last_plan
+
+
+Observer = Callable[[Moment], None]
+
+
+@dataclass(frozen=True, slots=True)
 class PilotOptions:
     solver: str = "best"
     pieces_per_second: float | None = None

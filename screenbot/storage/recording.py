@@ -1,0 +1,126 @@
+"""The format of a recording: PNG frames, a profile, and a log with one JSON object a line."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import cv2
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from screenbot.devices import Frame
+from screenbot.errors import BadInput
+from screenbot.geometry import Box
+from screenbot.profile import Area, Profile
+from screenbot.stages import Moment, Plan
+from screenbot.storage.files import write_failure
+from screenbot.storage.profiles import save_profile
+from screenbot.storage.screenshots import BrokenFrame, read_frame
+
+FORMAT_VERSION = 1
+LOG_NAME = "recording.jsonl"
+PROFILE_NAME = "profile.toml"
+QUICK_PNG = (cv2.IMWRITE_PNG_COMPRESSION, 1)
+
+
+class _Line(BaseModel):
+    """The parts of a log line that replay needs."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    format: int | None = None
+    time: float | None = None
+    frame: str | None = Field(None, pattern=r"^[^/\\:]+$")  # a name inside the folder
+    origin: tuple[int, int] = (0, 0)
+    board: Area | None = None
+
+
+def is_recording(folder: Path) -> bool:
+    return (folder / LOG_NAME).is_file()
+
+
+def check_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{folder} is already in use. Record into a new or empty folder.")
+
+
+class RecordingWriter:
+    """Logs each frame only once its file is whole, so that a kill leaves a valid recording."""
+
+    def __init__(self, folder: Path, profile: Profile) -> None:
+        check_unused(folder)
+        self.folder = folder
+        self._board = profile.board
+        self._plan = Plan()
+        self._frames = 0
+        self._start: float | None = None
+        save_profile(profile, folder / PROFILE_NAME)
+        try:
+            self._log = (folder / LOG_NAME).open("xb", buffering=0)
+            self._write({"format": FORMAT_VERSION, "game": profile.game})
+        except OSError as error:
+            raise write_failure(folder, error) from error
+
+    def add(self, moment: Moment) -> None:
+        try:
+            self._add(moment)
+        except OSError as error:
+            raise write_failure(self.folder, error) from error
+
+    def close(self) -> None:
+        with suppress(OSError):  # nothing is buffered, and a failed write was already raised
+            self._log.close()
+
+    def _add(self, moment: Moment) -> None:
+        board, plan = moment.profile.board, moment.status.plan
+        if board is not None and board != self._board:
+            self._board = board
+            self._write({"board": Area.around(board.box).model_dump()})
+        if moment.frame is not None:
+            self._add_frame(moment.frame, moment.now)
+        if plan != self._plan:
+            self._plan = plan
+            self._write({"plan": plan.move, "text": plan.text, "cells": plan.cells}, moment.now)
+        for event in moment.keys:
+            self._write({"key": event.key, "down": event.down}, moment.now)
+        if moment.life_ended:
+            self._write({"end": moment.status.phase, "score": moment.status.score}, moment.now)
+
+    def _add_frame(self, frame: Frame, now: float) -> None:
+        name = f"{self._frames:06}.png"
+        (self.folder / name).write_bytes(cv2.imencode(".png", frame.image, QUICK_PNG)[1].tobytes())
+        self._frames += 1
+        captured = now if frame.time is None else frame.time
+        self._write({"frame": name, "origin": frame.origin}, captured)
+
+    def _write(self, line: dict[str, Any], time: float | None = None) -> None:
+        if time is not None:
+            self._start = time if self._start is None else self._start
+            line = {"time": round(time - self._start, 5)} | line
+        self._log.write(json.dumps(line).encode() + b"\n")
+
+
+def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Box]:
+    """Each frame in turn, and the board's new box wherever the window moved."""
+    try:
+        log = (folder / LOG_NAME).open("rb")
+    except OSError as error:
+        raise BadInput(f"Cannot read {folder / LOG_NAME}: {error.strerror}.") from None
+    with log:
+        for number, text in enumerate(log, 1):
+            try:
+                line = _Line.model_validate_json(text.decode("utf-8-sig", errors="replace"))
+            except ValidationError:
+                if text.endswith(b"\n") and text.strip():  # else a kill cut the last line short
+                    yield BrokenFrame(f"{LOG_NAME}:{number}", "the line is broken")
+                continue
+            if line.format is not None and line.format > FORMAT_VERSION:
+                raise BadInput(
+                    f"The recording {folder} has format {line.format}, and this screenbot reads "
+                    f"up to {FORMAT_VERSION}. Upgrade screenbot."
+                )
+            if line.board is not None:
+                yield line.board.box
+            if line.frame is not None:
+                yield read_frame(folder / line.frame, line.time, line.origin)
