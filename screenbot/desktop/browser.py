@@ -1,0 +1,147 @@
+"""Opens a page in a browser window of its own, with a new profile and the keyboard focus."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from screenbot.desktop.environment import uses_x11
+from screenbot.desktop.platforms import open_windows
+from screenbot.desktop.processes import process_tree, running, scratch_folder, wait_until
+from screenbot.desktop.watchdog import start_watchdog
+from screenbot.desktop.window_system import WindowSystem
+from screenbot.errors import BadInput, ScreenbotError
+
+WINDOW_SIZE = (1280, 900)
+START_SECONDS = 30
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+PROGRAMS = (
+    *("chromium", "google-chrome", "google-chrome-stable", "chromium-browser"),
+    *("microsoft-edge", "brave-browser"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
+    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
+    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+)
+QUIET_FLAGS = (
+    *("--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen"),
+    *("--disable-sync", "--disable-background-networking", "--disable-component-update"),
+    *("--disable-extensions", "--password-store=basic", "--use-mock-keychain"),
+    "--force-color-profile=srgb",  # else the monitor's profile shifts the game's colours
+    "--test-type",  # no bar of warnings, which would push the page down as it slides in
+)
+LOOPBACK_ONLY_FLAGS = (
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Browser:
+    process: "subprocess.Popen[bytes]"
+
+    @property
+    def closed(self) -> bool:
+        return self.process.poll() is not None
+
+
+def find_browser() -> str:
+    if chosen := os.environ.get("SCREENBOT_BROWSER"):
+        if found := shutil.which(chosen):
+            return found
+        raise ScreenbotError(f"SCREENBOT_BROWSER is {chosen!r}, which is not a program. Unset it.")
+    for program in PROGRAMS:
+        if found := shutil.which(os.path.expandvars(program)):
+            return found
+    raise ScreenbotError(
+        "Found no Chromium, Chrome, Edge or Brave. Install one (on Debian, "
+        "`sudo apt install chromium`), or set SCREENBOT_BROWSER to its path."
+    )
+
+
+def page_address(text: str) -> str:
+    """A URL from what a person typed: a URL, a site's name or a file's path."""
+    if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a long URL)
+        return Path(text).resolve().as_uri()
+    try:
+        if "://" not in text:
+            local = urlsplit(f"//{text}").hostname in LOOPBACK_HOSTS
+            text = f"{'http' if local else 'https'}://{text}"
+        parts = urlsplit(text)
+        if parts.scheme == "file" or (parts.scheme in ("http", "https") and parts.hostname):
+            return text
+    except ValueError:
+        pass
+    raise BadInput(f"{text!r} is not a web address or a file. Write it like https://example.com/.")
+
+
+@contextmanager
+def open_browser(
+    url: str,
+    size: tuple[int, int] = WINDOW_SIZE,
+    *,
+    bundled: bool = False,
+    flags: Sequence[str] = (),
+) -> Iterator[Browser]:
+    """Returns once the window has the focus, which may be before the page has loaded.
+
+    A `bundled` page is our own. It can reach only loopback, and so may do without the browser's
+    sandbox where that cannot start, as in most containers.
+    """
+    address, program = page_address(url), find_browser()
+    with ExitStack() as stack:
+        windows = stack.enter_context(closing(open_windows()))
+        watchdog = stack.enter_context(start_watchdog())
+        profile = stack.enter_context(scratch_folder(watchdog))
+        command = [program, *_flags(profile, size, bundled), *flags, f"--app={address}"]
+        for sandbox in _sandbox_choices(bundled):
+            browser = Browser(stack.enter_context(running([*command, *sandbox], watchdog)))
+            _wait_for_focus(browser, windows)
+            if not browser.closed:
+                yield browser
+                return
+    raise ScreenbotError(
+        f"{program} closed as soon as it started. Run it by hand to see why, "
+        "or set SCREENBOT_BROWSER to another browser."
+    )
+
+
+def _flags(profile: Path, size: tuple[int, int], bundled: bool) -> list[str]:
+    (profile / "Default").mkdir()
+    (profile / "Default/Preferences").write_text(json.dumps({"translate": {"enabled": False}}))
+    return [
+        *QUIET_FLAGS,
+        *(LOOPBACK_ONLY_FLAGS if bundled else ()),
+        # A container's /dev/shm is often too small for Chromium.
+        *(("--ozone-platform=x11", "--disable-dev-shm-usage") if uses_x11() else ()),
+        # With no graphics card, emulating one costs several times the CPU of plain drawing.
+        *(("--disable-gpu",) if uses_x11() and not Path("/dev/dri").exists() else ()),
+        f"--user-data-dir={profile}",
+        "--window-position=0,0",
+        f"--window-size={size[0]},{size[1]}",
+    ]
+
+
+def _sandbox_choices(bundled: bool) -> list[list[str]]:
+    if uses_x11() and os.geteuid() == 0:
+        return [["--no-sandbox"]]  # Chromium refuses to start as root otherwise
+    return [[], ["--no-sandbox"]] if bundled else [[]]
+
+
+def _wait_for_focus(browser: Browser, windows: WindowSystem) -> None:
+    """If the focus never comes, the guard will ask the user to click on the game."""
+
+    def settled() -> bool:
+        pids = {process.pid for process in process_tree(browser.process.pid)}
+        windows.activate(pids)
+        focused = windows.focused()
+        return browser.closed or bool(focused and focused.pid in pids)
+
+    wait_until(settled, START_SECONDS)

@@ -1,0 +1,34 @@
+"""Checks of the faults that would otherwise leave the bot silently blind or mute."""
+
+import sys
+
+from screenbot.desktop import macos
+from screenbot.desktop.environment import on_wayland
+from screenbot.desktop.keyboard import DryKeyboard
+from screenbot.desktop.platforms import WAYLAND
+from screenbot.desktop.session import Desktop
+from screenbot.errors import ScreenbotError
+
+
+def quick_checks(desktop: Desktop) -> None:
+    """Raise if play cannot work. This opens no window and sends no key."""
+    check_permissions(typing=not isinstance(desktop.keyboard, DryKeyboard))
+    if on_wayland() and not _shows_anything(desktop):
+        raise ScreenbotError(WAYLAND)
+
+
+def check_permissions(*, typing: bool) -> None:
+    missing = macos.missing_permissions() if sys.platform == "darwin" else []
+    if needed := [name for name in missing if typing or name != "Accessibility"]:
+        raise ScreenbotError(
+            f"macOS has not given your terminal the permission for {' and '.join(needed)}. "
+            "Turn it on in System Settings > Privacy & Security, then restart the terminal."
+        )
+
+
+def _shows_anything(desktop: Desktop) -> bool:
+    """Xwayland's root window is black, or cannot be read. A nested X server's is true."""
+    try:
+        return bool(desktop.screen.grab(desktop.screen.bounds).image.any())
+    except ScreenbotError:
+        return False

@@ -1,0 +1,91 @@
+"""pyautogui, loaded and set up so that it neither crashes, dawdles nor skips a key in silence."""
+
+import importlib
+import string
+import sys
+from contextlib import AbstractContextManager, nullcontext
+
+from screenbot.desktop import win32
+from screenbot.desktop.environment import uses_x11
+from screenbot.desktop.window_system import Untyped
+from screenbot.errors import BadInput, ScreenbotError
+
+# Where a US keyboard has its letters: each row, and the X key code of its first key.
+X11_LETTER_ROWS = {"qwertyuiop": 24, "asdfghjkl": 38, "zxcvbnm": 52}
+
+
+class KeySender:
+    """On Windows, make the screen first: pyautogui's import fixes a weaker DPI awareness."""
+
+    def __init__(self) -> None:
+        self._gui = _load_pyautogui()
+        self._gui.PAUSE = 0  # else 100 ms a call
+        self._gui.DARWIN_CATCH_UP_TIME = 0  # else 10 ms a call
+        # Its fail-safe raises before `keyUp` releases, so the guard watches the corners instead.
+        self._gui.FAILSAFE = False
+        self._codes = self._gui.platformModule.keyboardMapping
+        self._user32 = win32.library("user32") if sys.platform == "win32" else None
+        for letter, code in _letter_positions().items():
+            if not self._has(letter):  # Cyrillic and Greek layouts, which games read by position
+                self._codes[letter] = code
+
+    def require(self, key: str) -> None:
+        if not self._has(key):
+            raise BadInput(
+                f"This keyboard layout has no {key!r} key. Switch layout, or choose another key."
+            )
+
+    def send(self, key: str, down: bool) -> None:
+        if self._user32:
+            win32.send_key(self._user32, self._codes, key, down)
+            return
+        with _connection():
+            (self._gui.keyDown if down else self._gui.keyUp)(key)
+
+    def move_pointer(self, x: float, y: float) -> None:
+        with _connection():
+            self._gui.moveTo(round(x), round(y))
+
+    def click(self, x: float, y: float) -> None:
+        with _connection():
+            self._gui.click(round(x), round(y))
+
+    def _has(self, key: str) -> bool:
+        """A missing key is 0 on X11 and -1 on Windows, but 0 is A on macOS."""
+        code = self._codes.get(key)
+        return code is not None and code >= (0 if sys.platform == "darwin" else 1)
+
+
+def _letter_positions() -> dict[str, int]:
+    if sys.platform == "win32":
+        return {letter: ord(letter.upper()) for letter in string.ascii_lowercase}
+    rows = X11_LETTER_ROWS if uses_x11() else {}
+    return {letter: first + n for row, first in rows.items() for n, letter in enumerate(row)}
+
+
+def _connection() -> AbstractContextManager[None]:
+    if not uses_x11():
+        return nullcontext()
+    from screenbot.desktop.x11 import while_connected
+
+    return while_connected()
+
+
+def _load_pyautogui() -> Untyped:
+    # mouseinfo exits the process where tkinter is missing. None makes its import fail instead.
+    sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
+    try:
+        return _load_for_x11() if uses_x11() else importlib.import_module("pyautogui")
+    except Exception as failure:
+        raise ScreenbotError(
+            f"Cannot load pyautogui, which presses the keys: {failure!r}. Run `screenbot doctor`."
+        ) from failure
+
+
+def _load_for_x11() -> Untyped:
+    from screenbot.desktop.xauthority import authority_for_xlib
+
+    with authority_for_xlib():
+        if loaded := sys.modules.get("pyautogui"):  # it would still type on the earlier display
+            importlib.reload(loaded.platformModule)
+        return importlib.import_module("pyautogui")

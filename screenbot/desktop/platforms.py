@@ -1,0 +1,29 @@
+"""Picks this platform's way to ask about windows."""
+
+import sys
+from importlib import import_module
+
+from screenbot.desktop.environment import has_display, on_wayland
+from screenbot.desktop.window_system import WindowSystem
+from screenbot.errors import ScreenbotError
+
+PRIVATE_CURE = "give the game a display of its own with `screenbot play --url URL --private`."
+WAYLAND = f"Wayland hides the screen from us. Use an X11 session, or {PRIVATE_CURE}"
+NO_DISPLAY = f"There is no display: DISPLAY is not set. Use a desktop, or {PRIVATE_CURE}"
+
+
+def open_windows() -> WindowSystem:
+    if not has_display():
+        raise ScreenbotError(WAYLAND if on_wayland() else NO_DISPLAY)
+    platform: str = sys.platform  # as a plain string, so that mypy checks every branch
+    if platform == "win32":
+        from screenbot.desktop.win32 import Win32Windows, library
+
+        return Win32Windows(library("user32"), library("kernel32"))
+    if platform == "darwin":
+        from screenbot.desktop.macos import MacWindows
+
+        return MacWindows(import_module("Quartz"), import_module("AppKit"))
+    from screenbot.desktop.x11 import X11Windows
+
+    return X11Windows()

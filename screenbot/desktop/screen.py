@@ -1,0 +1,57 @@
+"""The real screen, through mss."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+import cv2
+import numpy as np
+
+from screenbot.devices import Frame
+from screenbot.errors import BadInput, ScreenbotError
+from screenbot.geometry import Box
+
+
+class RealScreen:
+    def __init__(self) -> None:
+        import mss
+
+        try:
+            self._capture = mss.MSS()
+            self.bounds, *monitors = map(_box, self._capture.monitors)
+        except (mss.ScreenShotError, OSError) as failure:
+            raise ScreenbotError(
+                f"Cannot capture the screen: {failure}. Run `screenbot doctor`."
+            ) from failure
+        self.monitors = monitors or [self.bounds]
+
+    def grab(self, box: Box) -> Frame:
+        left, top, width, height = box.pixels()
+        if not (width and height and self.bounds.contains(box)):
+            raise BadInput(
+                f"The region {box} is not within the screen, which is {self.bounds}. "
+                "Move the game fully into view, and calibrate again."
+            )
+        began = time.perf_counter()
+        try:
+            shot = self._capture.grab({"left": left, "top": top, "width": width, "height": height})
+        except Exception as failure:  # a lost X connection comes out as several kinds
+            raise ScreenbotError(
+                "Capture failed: the display was closed, locked or resized, or it is Wayland's. "
+                "Run `screenbot doctor`."
+            ) from failure
+        pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
+        image = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR)
+        if image.shape[:2] != (height, width):  # a Retina screen can give two pixels a point
+            image = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+        return Frame(np.asarray(image, np.uint8), began, (left, top))
+
+    def close(self) -> None:
+        from mss import ScreenShotError
+
+        with suppress(ScreenShotError):  # the display closed first
+            self._capture.close()
+
+
+def _box(monitor: Mapping[str, int]) -> Box:
+    return Box(monitor["left"], monitor["top"], monitor["width"], monitor["height"])

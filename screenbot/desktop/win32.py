@@ -1,0 +1,81 @@
+"""Microsoft Windows: its windows, and keys with the scan codes that pyautogui leaves out."""
+
+import ctypes
+from collections.abc import Collection, Mapping
+from ctypes import wintypes
+
+from screenbot.desktop.window_system import Untyped, Window
+from screenbot.geometry import Box
+
+GA_ROOT, GA_ROOTOWNER = 2, 3
+KEYEVENTF_EXTENDEDKEY, KEYEVENTF_KEYUP = 1, 2
+MAPVK_VK_TO_VSC = 0
+VK_SHIFT = 0x10
+NEEDS_SHIFT = 0x100
+LONGEST_CLASS_NAME = 256
+# Without the extended flag these are the number pad's keys, or the left-hand modifiers.
+EXTENDED_KEYS = frozenset(
+    {"up", "down", "left", "right", "insert", "delete", "home", "end", "pageup", "pagedown"}
+    | {"divide", "ctrlright", "altright"}
+)
+
+
+def library(name: str) -> Untyped:
+    """A copy of our own, so that the types we declare do not disturb mss or pyautogui."""
+    return vars(ctypes)["WinDLL"](name)
+
+
+class Win32Windows:
+    def __init__(self, user32: Untyped, kernel32: Untyped) -> None:
+        self._user32 = user32
+        user32.WindowFromPoint.argtypes = [wintypes.POINT]
+        # Windows Terminal owns a hidden console window; the old console is its own owner.
+        self._console = user32.GetAncestor(kernel32.GetConsoleWindow(), GA_ROOTOWNER)
+
+    def focused(self) -> Window | None:
+        handle, rect = self._user32.GetForegroundWindow(), wintypes.RECT()
+        if not handle or not self._user32.GetWindowRect(handle, ctypes.pointer(rect)):
+            return None
+        kind = ctypes.create_unicode_buffer(LONGEST_CLASS_NAME)
+        self._user32.GetClassNameW(handle, kind, LONGEST_CLASS_NAME)
+        box = Box(rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top)
+        return Window(handle, box, self._owner(handle), kind.value, handle == self._console)
+
+    def window_at(self, x: int, y: int) -> int | None:
+        child = self._user32.WindowFromPoint(wintypes.POINT(x, y))
+        return self._user32.GetAncestor(child, GA_ROOT) or None
+
+    def pointer(self) -> tuple[int, int]:
+        point = wintypes.POINT()
+        self._user32.GetCursorPos(ctypes.pointer(point))
+        return point.x, point.y
+
+    def activate(self, pids: Collection[int]) -> None:
+        handle = 0
+        while handle := self._user32.FindWindowExW(0, handle, None, None):
+            if self._user32.IsWindowVisible(handle) and self._owner(handle) in pids:
+                self._user32.SetForegroundWindow(handle)
+                return
+
+    def close(self) -> None:
+        """No connection is held."""
+
+    def _owner(self, handle: int) -> int:
+        pid = wintypes.DWORD()
+        self._user32.GetWindowThreadProcessId(handle, ctypes.pointer(pid))
+        return pid.value
+
+
+def send_key(user32: Untyped, codes: Mapping[str, int], key: str, down: bool) -> None:
+    """Browsers take `event.code` from the scan code, so a key without one means nothing to many."""
+
+    def send(code: int, flags: int) -> None:
+        user32.keybd_event(code, user32.MapVirtualKeyW(code, MAPVK_VK_TO_VSC), flags, 0)
+
+    shifted = down and codes[key] & NEEDS_SHIFT
+    extended = KEYEVENTF_EXTENDEDKEY if key in EXTENDED_KEYS else 0
+    if shifted:
+        send(VK_SHIFT, 0)
+    send(codes[key] & 0xFF, extended | (0 if down else KEYEVENTF_KEYUP))
+    if shifted:
+        send(VK_SHIFT, KEYEVENTF_KEYUP)
