@@ -1,0 +1,1 @@
+"""The solvers. `screenbot.tetris.registry` names them."""
