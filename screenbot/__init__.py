@@ -1,1 +1,48 @@
-"""Plays Snake and Tetris by looking at the screen and pressing keys."""
+"""Plays Snake and Tetris by looking at the screen and pressing keys.
+
+The public API is `__all__` here and in `screenbot.snake`, `screenbot.tetris` and
+`screenbot.versus`. Every other module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from screenbot.errors import BadInput, ScreenbotError, Unsure
+from screenbot.kernel_cache import ensure_kernel_cache
+
+if TYPE_CHECKING:
+    from screenbot.api import calibrate_from, check_replay, replay
+    from screenbot.profile import Profile
+    from screenbot.storage.profiles import load_profile, save_profile
+
+__all__ = [
+    "BadInput",
+    "Profile",
+    "ScreenbotError",
+    "Unsure",
+    "calibrate_from",
+    "check_replay",
+    "load_profile",
+    "replay",
+    "save_profile",
+]
+
+# Imported on first use, since OpenCV and pydantic would make `screenbot --help` slow.
+_HOMES = {
+    "Profile": "screenbot.profile",
+    "load_profile": "screenbot.storage.profiles",
+    "save_profile": "screenbot.storage.profiles",
+    "calibrate_from": "screenbot.api",
+    "check_replay": "screenbot.api",
+    "replay": "screenbot.api",
+}
+
+if not TYPE_CHECKING:  # else a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'screenbot' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+
+ensure_kernel_cache()

@@ -81,3 +81,6 @@ class Grid:
         col = math.floor((x - self.box.left) / self.cell_width)
         row = math.floor((y - self.box.top) / self.cell_height)
         return (col, row) if 0 <= col < self.cols and 0 <= row < self.rows else None
+
+    def __str__(self) -> str:
+        return f"a {self.cols}x{self.rows} board at {self.box}"

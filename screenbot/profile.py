@@ -9,6 +9,7 @@ from screenbot.geometry import Box, Grid
 FORMAT_VERSION = 1
 MAX_CELLS_PER_SIDE = 200
 MAX_PIXELS_PER_SIDE = 32768
+SMALLEST_CELL = 3  # pixels
 
 Position = Annotated[float, Field(ge=-MAX_PIXELS_PER_SIDE, le=MAX_PIXELS_PER_SIDE)]
 Length = Annotated[float, Field(ge=1, le=MAX_PIXELS_PER_SIDE)]
@@ -53,8 +54,10 @@ class Board(Area):
 
 
 class Restart(Table):
-    click: tuple[Position, Position] | None = Field(None, description="Where to click, first")
-    keys: tuple[str, ...] = Field((), description="Keys to press in turn")
+    click: tuple[Position, Position] | None = Field(
+        default=None, description="Where to click, first"
+    )
+    keys: tuple[str, ...] = Field(default=(), description="Keys to press in turn")
 
 
 class Profile(Table):
@@ -63,11 +66,15 @@ class Profile(Table):
     format: int = FORMAT_VERSION
     game: str
     description: str = ""
-    screen: tuple[int, int] | None = Field(None, description="The screen's size at calibration")
-    board: Board | None = Field(None, description="The playable cells, in screen pixels")
-    panels: dict[str, Area] = Field({}, description="Boxes beside the board: next, hold")
-    keys: dict[str, str] = Field({}, description="Every action that the game has, and its key")
-    restart: Restart = Field(Restart(), description="How to start the next game")
+    screen: tuple[int, int] | None = Field(
+        default=None, description="The screen's size at calibration"
+    )
+    board: Board | None = Field(default=None, description="The playable cells, in screen pixels")
+    panels: dict[str, Area] = Field(default={}, description="Boxes beside the board: next, hold")
+    keys: dict[str, str] = Field(
+        default={}, description="Every action that the game has, and its key"
+    )
+    restart: Restart = Field(default=Restart(), description="How to start the next game")
 
     @property
     def grid(self) -> Grid:
@@ -93,9 +100,8 @@ class Profile(Table):
         scale_x, scale_y = board.width / old.box.width, board.height / old.box.height
 
         def point(x: float, y: float) -> tuple[float, float]:
-            return board.left + (x - old.box.left) * scale_x, board.top + (
-                y - old.box.top
-            ) * scale_y
+            across, down = (x - old.box.left) * scale_x, (y - old.box.top) * scale_y
+            return board.left + across, board.top + down
 
         panels = {
             name: Area.around(Box(*point(a.left, a.top), a.width * scale_x, a.height * scale_y))

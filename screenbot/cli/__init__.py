@@ -1,5 +1,6 @@
 """The command line. Commands import their work inside the call, so that --help is quick."""
 
+import os
 import sys
 
 from screenbot.errors import ScreenbotError
@@ -13,3 +14,10 @@ def main() -> None:
     except ScreenbotError as error:
         print(f"screenbot: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except OSError as error:  # such as a name too long, or a full disk behind standard output
+        place = f" ({os.fsdecode(error.filename)})" if error.filename else ""
+        print(
+            f"screenbot: {error.strerror or error}{place}. Mend that, and try again.",
+            file=sys.stderr,
+        )
+        sys.exit(1)

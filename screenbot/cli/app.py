@@ -2,6 +2,8 @@
 
 import typer
 
+from screenbot.cli import calibrate, play, profiles, replay
+
 
 def group(summary: str) -> typer.Typer:
     return typer.Typer(
@@ -18,7 +20,10 @@ bench = group("Play seeded games without a screen, and compare solvers.")
 watch = group("Show a simulated game in the terminal.")
 train = group("Learn a policy.")
 
-
+app.command()(play.play)
+app.command()(calibrate.calibrate)
+app.command()(replay.replay)
+app.command()(profiles.profiles)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")

@@ -19,6 +19,15 @@ Keys = Annotated[
     str | None,
     typer.Option(metavar="ACTION=KEY,...", help="Every action that the game has, and its key."),
 ]
+GameKind = Annotated[str | None, typer.Option(metavar="KIND", help="snake, tetris or versus.")]
+ProfileName = Annotated[
+    str | None,
+    typer.Option(metavar="FILE_OR_NAME", help="A saved calibration, or a preset to start from."),
+]
+RestartKeys = Annotated[
+    str | None, typer.Option(metavar="KEY,...", help="The keys that start the next game.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
 def parse_grid(text: str) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from screenbot.errors import BadInput, ScreenbotError
@@ -25,7 +26,7 @@ def check_writable(path: Path, *, overwrite: bool) -> None:
         raise BadInput(f"Cannot write {path}: {folder} is no writable folder. Choose another.")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Afterwards `path` holds all of the old content or all of the new."""
     target = path.resolve()  # so that a link goes on pointing at the file
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
@@ -33,7 +34,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(data)
+                file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

@@ -70,7 +70,8 @@ def save_profile(
     path = Path(path).expanduser()
     check_writable(path, overwrite=overwrite)
     earlier = path if path.is_file() else comments_from
-    write_atomically(path, profile_text(profile, _read_text(earlier) if earlier else "").encode())
+    text = profile_text(profile, _read_text(earlier) if earlier else "")
+    write_atomically(path, [text.encode()])
 
 
 def _read_text(path: Path) -> str:

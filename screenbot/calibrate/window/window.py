@@ -1,0 +1,81 @@
+"""The real OpenCV window. Without a display OpenCV aborts, so check for one before calling."""
+
+import cv2
+
+from screenbot.calibrate.window.controls import Controls
+from screenbot.calibrate.window.drawing import draw_window
+from screenbot.calibrate.window.editor import Editor
+from screenbot.calibrate.window.keycodes import key_of
+from screenbot.errors import ScreenbotError
+from screenbot.geometry import Box
+from screenbot.profile import Profile
+
+TITLE = "screenbot calibrate"
+SHARE_OF_MONITOR = 0.88
+SHORTEST_CANVAS, TALLEST_CANVAS = 600, 900  # beyond these, the whole canvas is scaled
+WIDEST, NARROWEST = 1.9, 1.3
+WAIT_MS = 30
+
+
+def correct_in_window(editor: Editor, monitor: Box) -> Profile | None:
+    """The profile that the person saved, or None if they cancelled."""
+    place, canvas_size = window_place(monitor)
+    controls = Controls(editor, canvas_size)
+    try:
+        cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL)
+    except cv2.error:
+        raise ScreenbotError(
+            "This OpenCV has no windows. Install opencv-python in place of "
+            "opencv-python-headless, or add --yes."
+        ) from None
+    try:
+        cv2.imshow(TITLE, draw_window(controls))
+        cv2.resizeWindow(TITLE, round(place.width), round(place.height))
+        cv2.moveWindow(TITLE, round(place.left), round(place.top))
+        _run(controls)
+    finally:
+        cv2.destroyAllWindows()
+    return controls.saved
+
+
+def window_place(monitor: Box) -> tuple[Box, tuple[int, int]]:
+    """Where the window goes on this monitor, and the size of the canvas that fills it."""
+    shape = min(max(monitor.width / monitor.height, NARROWEST), WIDEST)
+    height = SHARE_OF_MONITOR * min(monitor.height, monitor.width / shape)
+    x, y = monitor.centre
+    canvas_height = min(max(height, SHORTEST_CANVAS), TALLEST_CANVAS)
+    place = Box(x - height * shape / 2, y - height / 2, height * shape, height)
+    return place, (round(canvas_height * shape), round(canvas_height))
+
+
+def _run(controls: Controls) -> None:
+    handlers = {
+        cv2.EVENT_LBUTTONDOWN: controls.mouse_down,
+        cv2.EVENT_LBUTTONDBLCLK: controls.mouse_down,  # stands for the second of two quick presses
+        cv2.EVENT_MOUSEMOVE: controls.mouse_move,
+        cv2.EVENT_LBUTTONUP: controls.mouse_up,
+    }
+    clicks: list[tuple[int, int, int]] = []
+    cv2.setMouseCallback(TITLE, lambda event, x, y, _flags, _data: clicks.append((event, x, y)))
+    while not controls.done:
+        key = key_of(cv2.waitKeyEx(WAIT_MS))
+        if not _is_open():
+            return
+        events = [e for e in clicks if e[0] in handlers]
+        clicks.clear()
+        for event, x, y in events:
+            handlers[event](x, y)
+        if key is not None:
+            controls.press(key)
+        if key is None and not events:
+            if not controls.editor.stale or controls.dragging:
+                continue
+            controls.editor.reread()  # only once input pauses, since it can take a second
+        cv2.imshow(TITLE, draw_window(controls))
+
+
+def _is_open() -> bool:
+    try:
+        return cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) >= 1
+    except cv2.error:  # Qt has already gone with its last window
+        return False

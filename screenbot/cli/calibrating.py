@@ -1,0 +1,80 @@
+"""The steps of `calibrate`: get frames, fit a profile, and let a person correct it."""
+
+from contextlib import closing
+from pathlib import Path
+
+from screenbot.calibrate.fit import Hints, best_guess, fit
+from screenbot.calibrate.watching import collect, watch_and_fit
+from screenbot.calibrate.window.editor import Editor
+from screenbot.calibrate.window.window import correct_in_window
+from screenbot.cli.output import say
+from screenbot.cli.real_devices import real_devices
+from screenbot.cli.starting_point import check_region
+from screenbot.desktop.platforms import open_windows
+from screenbot.desktop.screen import RealScreen
+from screenbot.devices import Frame
+from screenbot.errors import ScreenbotError, Unsure
+from screenbot.games import game_of
+from screenbot.geometry import Box
+from screenbot.loop.sitting import once_each
+from screenbot.playback.calibration import screen_size
+from screenbot.playback.sources import calibration_frames
+from screenbot.profile import Profile
+
+LAST_LOOK_SECONDS = 2.0
+
+
+def calibrated(
+    base: Profile, hints: Hints, source: Path | None, seconds: float, *, window: bool
+) -> Profile:
+    game, profile = game_of(base.game), None
+    monitor = _monitor_in_use() if window else None
+    if source is None:
+        frames, profile = _watch(base, hints, seconds, must_fit=not window)
+    else:
+        frames = calibration_frames(source, say)
+        check_region(hints, frames[0].box, "the picture")
+    if monitor is not None:
+        guess = profile.grid if profile else best_guess(game, frames, hints)
+        profile = correct_in_window(Editor(game, frames, base, guess), monitor)
+        if profile is None:
+            raise ScreenbotError("Calibration was cancelled, and nothing was saved.")
+    made: Profile = profile or fit(game, frames, base, hints)
+    return made.changed(screen=screen_size(source, frames))
+
+
+def _monitor_in_use() -> Box:
+    """The one that the pointer is on."""
+    try:
+        with closing(open_windows()) as windows, closing(RealScreen()) as screen:
+            pointer = Box(*windows.pointer(), 1, 1)
+            return next((m for m in screen.monitors if m.contains(pointer)), screen.monitors[0])
+    except ScreenbotError as error:
+        raise ScreenbotError(
+            f"{error} With --from and --yes, calibrate needs no display."
+        ) from None
+
+
+def _watch(
+    base: Profile, hints: Hints, seconds: float, *, must_fit: bool
+) -> tuple[list[Frame], Profile | None]:
+    with real_devices(dry_run=True) as devices:
+        screen, clock = devices.screen, devices.clock
+        check_region(hints, screen.bounds, "the screen")
+        say(f"Watching the screen for up to {seconds:g} s. Show the game, and play a little.")
+        try:
+            profile, frames = watch_and_fit(
+                game_of(base.game),
+                screen,
+                clock,
+                base,
+                hints,
+                until=clock.now() + seconds,
+                report=once_each(say),
+                stopped=devices.guard.stop_requested,
+            )
+        except Unsure:
+            if must_fit:
+                raise
+            return collect(screen, clock, LAST_LOOK_SECONDS), None
+    return frames, profile

@@ -1,0 +1,56 @@
+"""From the flags that describe a game to a base profile and hints."""
+
+from screenbot.calibrate.fit import Hints
+from screenbot.cli.options import parse_grid, parse_region
+from screenbot.errors import BadInput
+from screenbot.games import GAME_MODULES, game_of
+from screenbot.geometry import Box
+from screenbot.keynames import key_name, parse_keys
+from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Profile, Restart
+from screenbot.storage.profiles import load_profile
+
+REGION_SLACK = 4  # pixels: a region is right only to within a few
+
+
+def base_profile(
+    kind: str | None, profile: str | None, keys: str | None = None, restart: str | None = None
+) -> Profile:
+    kind = kind and kind.strip().lower()
+    if profile is not None:
+        base = load_profile(profile)
+        if kind not in (None, base.game):
+            raise BadInput(f"{profile} is a profile for {base.game}, not {kind}. Leave --game out.")
+    elif kind is not None:
+        base = game_of(kind).profile_type(game=kind)
+    else:
+        raise BadInput(f"Say what to play: --game {'|'.join(GAME_MODULES)}, or --profile.")
+    if keys is not None:
+        base = base.changed(keys=parse_keys(keys, game_of(base.game).usual_keys))
+    if restart is not None:
+        base = base.changed(restart=Restart(keys=tuple(map(key_name, restart.split(",")))))
+    return base
+
+
+def parse_hints(region: str | None, grid: str | None) -> Hints:
+    box = None if region is None else parse_region(region)
+    size = None if grid is None else parse_grid(grid)
+    if size and not all(2 <= cells <= MAX_CELLS_PER_SIDE for cells in size):
+        raise BadInput(
+            f"--grid {grid} is out of range. Give 2 to {MAX_CELLS_PER_SIDE} cells a side."
+        )
+    cols, rows = size or (2, 2)
+    if box and min(box.width / cols, box.height / rows) < SMALLEST_CELL:
+        raise BadInput(
+            f"--region {region} leaves under {SMALLEST_CELL} pixels a cell. "
+            "Check that it is left, top, width, height, or zoom the page in."
+        )
+    return Hints(box, size)
+
+
+def check_region(hints: Hints, bounds: Box, what: str) -> None:
+    if hints.region and not bounds.grown(REGION_SLACK).contains(hints.region):
+        raise BadInput(
+            f"--region {hints.region} lies partly or wholly off {what}, which is "
+            f"{bounds.width:.0f}x{bounds.height:.0f} from {bounds.left:.0f},{bounds.top:.0f}. "
+            "Give left, top, width and height inside it, or leave --region out."
+        )

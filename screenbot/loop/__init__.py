@@ -1,0 +1,1 @@
+"""The one loop that live play and tests run: screen, tracker, pilot, keys."""

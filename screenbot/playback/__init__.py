@@ -1,0 +1,1 @@
+"""Calibrating on saved frames, reading them, and checking the readings."""

@@ -1,0 +1,76 @@
+"""Runs saved frames through the same reader and solvers as live play."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from screenbot.devices import Frame
+from screenbot.errors import BadInput
+from screenbot.games import game_of
+from screenbot.geometry import Box
+from screenbot.loop.reader import Reader
+from screenbot.playback.sources import Source, existing, frames_in
+from screenbot.profile import Profile
+from screenbot.stages import NoBoard, Plan, Sighting
+from screenbot.storage.profiles import load_profile
+from screenbot.storage.recording import PROFILE_NAME, is_recording
+from screenbot.storage.screenshots import BrokenFrame
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    name: str
+    frame: Frame | None
+    """None for a broken file."""
+    profile: Profile
+    seen: Sighting | NoBoard
+    plan: Plan
+
+    def as_json(self) -> dict[str, Any]:
+        if isinstance(self.seen, NoBoard):
+            return {"frame": self.name, "unreadable": self.seen.reason}
+        line = {"frame": self.name, **self.seen.as_json(), "move": self.plan.move}
+        plain: dict[str, Any] = json.loads(json.dumps(line))  # lists for tuples, text for enums
+        return plain
+
+
+def profile_for(path: Path, profile: Profile | Source | None) -> Profile:
+    """The profile given, or else the one that lies with the frames."""
+    if profile is None:
+        profile = path / PROFILE_NAME
+        if not profile.is_file():
+            raise BadInput(
+                f"{path} has no {PROFILE_NAME}. Give --profile, or --game to calibrate on it first."
+            )
+    loaded = profile if isinstance(profile, Profile) else load_profile(profile)
+    if loaded.board is None:
+        raise BadInput(
+            "That profile is a preset: it has no board yet. "
+            f"Run `screenbot calibrate --profile NAME --from {path}` first."
+        )
+    return loaded
+
+
+def readings(
+    source: Source, profile: Profile | Source | None = None, solver: str | None = "best"
+) -> Iterator[Reading]:
+    """One reading a frame, in constant memory. With no `solver`, nothing is planned."""
+    path = existing(source)
+    profile = profile_for(path, profile)
+    game = game_of(profile.game)
+    reader = Reader(game, profile)
+    advise = game.adviser(profile, solver) if solver else None
+    whole_screens = not is_recording(path)
+    for item in frames_in(path):
+        if isinstance(item, Box):
+            reader.move(item)
+        elif isinstance(item, BrokenFrame):
+            yield Reading(item.name, None, reader.profile, NoBoard(item.reason), Plan())
+        else:
+            seen = reader.read(item)
+            if isinstance(seen, NoBoard) and whole_screens and reader.search(item):
+                seen = reader.read(item)
+            plan = Plan() if advise is None or isinstance(seen, NoBoard) else advise(seen)
+            yield Reading(item.name, item, reader.profile, seen, plan)

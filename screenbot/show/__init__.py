@@ -1,0 +1,1 @@
+"""What the bot sees and plans, shown to a person."""

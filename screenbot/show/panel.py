@@ -1,0 +1,64 @@
+"""The live terminal panel: the board as the bot sees it, its plan, score and reaction time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.text import Text
+
+from screenbot.loop.scoreboard import Scoreboard
+from screenbot.show.words import reaction, situation
+from screenbot.stages import Mark, Moment, NoBoard, Plan, Sighting
+from screenbot.watch import draw
+
+REFRESHES_PER_SECOND = 5
+
+
+def picture_with_plan(seen: Sighting, plan: Plan) -> list[str]:
+    rows = [list(row) for row in seen.picture()]
+    for col, row in plan.cells:
+        if 0 <= row < len(rows) and 0 <= col < len(rows[row]) and rows[row][col] == Mark.EMPTY:
+            rows[row][col] = Mark.GHOST
+    return ["".join(row) for row in rows]
+
+
+class Panel:
+    """An observer that only keeps the newest moment. Rich draws it on a thread of its own."""
+
+    def __init__(self, console: Console, scoreboard: Scoreboard) -> None:
+        self._console, self._scoreboard = console, scoreboard
+        self._moment: Moment | None = None
+
+    def __call__(self, moment: Moment) -> None:
+        self._moment = moment
+
+    def render(self) -> RenderableType:
+        moment, scoreboard = self._moment, self._scoreboard
+        if moment is None:
+            return Text()
+        status = moment.status
+        lines = [
+            Text(f"{situation(moment)} {status.note}", "bold"),
+            Text(
+                f"score {status.score}   best {scoreboard.best}   "
+                f"missed keys {status.missed_keys}   reaction {reaction(scoreboard)}"
+            ),
+            Text(f"plan {status.plan.text or 'none'}", no_wrap=True, overflow="ellipsis"),
+        ]
+        if not isinstance(moment.seen, NoBoard):
+            lines.append(draw(picture_with_plan(moment.seen, status.plan), self._console))
+        return Group(*lines)
+
+
+@contextmanager
+def live_panel(console: Console, scoreboard: Scoreboard) -> Iterator[Panel]:
+    panel = Panel(console, scoreboard)
+    with Live(
+        console=console,
+        get_renderable=panel.render,
+        refresh_per_second=REFRESHES_PER_SECOND,
+        transient=True,
+        redirect_stdout=False,
+    ):
+        yield panel

@@ -1,0 +1,50 @@
+"""A sitting, put into words."""
+
+from screenbot.loop.player import Ending
+from screenbot.loop.scoreboard import Scoreboard
+from screenbot.stages import Moment, NoBoard, Phase
+
+SCORES_SHOWN = 20
+PHASES = {
+    Phase.WAITING: "Waiting for the game to begin.",
+    Phase.PLAYING: "Playing.",
+    Phase.PAUSED: "Waiting: the game is paused, or its picture is frozen.",
+    Phase.LOST: "Waiting for the next game.",
+    Phase.WON: "Waiting for the next game.",
+}
+ENDINGS = {
+    Ending.SECONDS: "The time is up.",
+    Ending.GAMES: "The games are played.",
+    Ending.CORNER: "Stopped: the pointer is in a corner of the screen.",
+    Ending.STOPPED: "Stopped.",
+}
+
+
+def situation(moment: Moment) -> str:
+    if isinstance(moment.seen, NoBoard):
+        return f"Waiting: no board, since {moment.seen.reason.rstrip('.')}."
+    if moment.obstacle is not None:
+        return f"Waiting: {moment.obstacle.rstrip('.')}."
+    return PHASES[moment.status.phase]
+
+
+def reaction(scoreboard: Scoreboard) -> str:
+    median, worst = (scoreboard.reactions.percentile_ms(n) for n in (50, 99))
+    return "none yet" if median is None else f"{median:g} ms median, {worst:g} ms at p99"
+
+
+def summary(scoreboard: Scoreboard, ending: Ending) -> str:
+    scores = [
+        f"{life.score}{' (won)' if life.ending is Phase.WON else ''}" for life in scoreboard.lives
+    ]
+    earlier = "..., " if len(scores) > SCORES_SHOWN else ""
+    return "\n".join(
+        [
+            ENDINGS[ending],
+            f"Best score   {scoreboard.best}",
+            f"Games        {earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
+            f"Missed keys  {scoreboard.missed_keys}",
+            f"Reaction     {reaction(scoreboard)}",
+            f"Time         {scoreboard.seconds:.0f} s",
+        ]
+    )
