@@ -1,0 +1,52 @@
+import { start } from "../common/cabinet.js";
+import { choice, flag, number, readOptions, whole } from "../common/options.js";
+import { Random } from "../common/random.js";
+import { SnakeGame } from "./game.js";
+import { LOOKS, randomLook } from "./looks.js";
+import { SnakeView } from "./view.js";
+
+const OPTIONS = {
+  look: choice(...Object.keys(LOOKS), "random"),
+  cols: whole(14, 4, 100),
+  rows: whole(12, 4, 100),
+  tick_ms: number(110, 17, 5000),
+  speedup_ms: number(0, 0, 100),
+  wrap: flag(false),
+  length: whole(3, 1, 50),
+  growth: whole(1, 1, 20),
+  tail: choice("follows", "kills"),
+  foods: whole(1, 1, 50),
+  food_on_body: flag(false),
+  poison: whole(0, 0, 50),
+  bonus: flag(false),
+  obstacles: whole(0, 0, 1000),
+  wall_every: whole(0, 0, 100),
+  input: choice("queue", "last", "naive"),
+  wait: flag(true),
+  smooth: flag(false),
+  lag: flag(false),
+  rivals: whole(0, 0, 7),
+};
+
+const MODES = {
+  plain: {},
+  smooth: { cols: 17, rows: 15, tick_ms: 135, length: 4, smooth: true, look: "meadow" },
+  versus: { cols: 15, rows: 15, tick_ms: 130, rivals: 3 },
+};
+
+const KEYS = {
+  ...{ ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" },
+  ...{ KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right" },
+};
+
+start(() => {
+  const options = readOptions(location.search, OPTIONS, MODES);
+  const look = LOOKS[options.look] ?? randomLook(new Random(options.seed, "look"));
+  return {
+    options,
+    keys: KEYS,
+    help: "Arrows or WASD steer",
+    view: new SnakeView(options, look),
+    newGame: (round) => new SnakeGame(options, new Random(options.seed, `game ${round}`)),
+  };
+});
