@@ -86,7 +86,7 @@ def key_map(pairs: Iterable[tuple[str, str]], actions: Collection[str]) -> dict[
 def parse_keys(text: str, actions: Collection[str]) -> dict[str, str]:
     """Read `left=a,right=d`."""
     pairs = []
-    for part in filter(str.strip, re.split(r"(?<!=),", text)):
+    for part in filter(str.strip, re.findall(r"[^,=]*=.[^,]*|[^,]+", text)):  # a key can be , or =
         action, equals, key = part.partition("=")
         if not equals or not key:
             raise BadInput(f"{part!r} in --keys is not ACTION=KEY. Write it like left=a,right=d.")

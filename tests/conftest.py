@@ -26,3 +26,36 @@ def shared():
     if not folder.is_dir():
         pytest.skip("../shared, which holds the third-party recordings, is absent")
     return folder
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    """Adds the toy game to the table of games."""
+    from screenbot.games import GAME_MODULES
+    from tests.support import toy
+
+    monkeypatch.setitem(GAME_MODULES, "toy", toy.__name__)
+    return toy
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs the command line in this process, and gives its exit code, stdout and stderr."""
+    from screenbot.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["screenbot", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(autouse=True, scope="session")
+def user_folders(tmp_path_factory):
+    """Keeps the user's own profiles and saved losses out of reach."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        yield

@@ -1,5 +1,6 @@
 """Keeps the last seconds of play in memory, and saves them as a recording when a game is lost."""
 
+import os
 import shutil
 import threading
 import time
@@ -101,7 +102,8 @@ class LastSeconds:
             self._report(f"The end of the lost game was not saved. {error}")
             return
         self._report(f"The last seconds of that game are saved in {folder}")
-        for old in sorted(filter(is_recording, self._folder.iterdir()))[:-RECORDINGS_KEPT]:
+        recordings = sorted(filter(is_recording, self._folder.iterdir()), key=os.path.getmtime)
+        for old in recordings[:-RECORDINGS_KEPT]:
             shutil.rmtree(old, ignore_errors=True)
 
 

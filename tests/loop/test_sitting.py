@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from screenbot import replay
+from screenbot.errors import Unsure
+from screenbot.loop import sitting
+from screenbot.loop.player import Ending
+from screenbot.loop.scoreboard import Scoreboard
+from screenbot.loop.sitting import Request, Sitting
+from screenbot.storage.recording import LOG_NAME
+from tests.support.fakes import FakeClock, devices_of
+
+
+def sit(toy, request, stopped=lambda: False):
+    clock, said = FakeClock(), []
+    devices = devices_of(toy.ToyScreen(clock), clock)
+    return Sitting(request, devices, Scoreboard("toy"), said.append, stopped).run(), said
+
+
+def test_a_recording_holds_frames_keys_and_plans_and_replays(toy, tmp_path):
+    outcome, _ = sit(toy, Request(toy.PROFILE, games=1, record=tmp_path / "game"))
+    assert outcome.taught.description == "taught"
+    assert [line["body"] for line in replay(tmp_path / "game")] == [[[n, 1]] for n in range(8)]
+    log = [json.loads(line) for line in (tmp_path / "game" / LOG_NAME).read_text().splitlines()]
+    assert log[0] == {"format": 1, "game": "toy"}
+    assert sum(line.get("down") is True for line in log) == 7
+    assert sum("plan" in line for line in log) == 8
+
+
+def test_the_end_of_a_lost_game_is_saved_and_its_path_is_said(toy, tmp_path):
+    _, said = sit(toy, Request(toy.PROFILE, games=1, losses=tmp_path))
+    (folder,) = tmp_path.iterdir()
+    assert str(folder) in said[-1]
+    assert [line["body"] for line in replay(folder)] == [[[n, 1]] for n in range(8)]
+
+
+def test_a_profile_for_another_screen_is_pointed_out(toy):
+    outcome, said = sit(toy, Request(toy.PROFILE.changed(screen=(1920, 1080)), games=1))
+    assert "1920x1080" in said[0]
+    assert "200x120" in said[0]
+    assert outcome.ending is Ending.GAMES
+
+
+def test_an_unsure_calibration_is_an_error_unless_it_was_stopped(toy, monkeypatch):
+    def unsure(*arguments, **options):
+        raise Unsure("Nothing moves.")
+
+    monkeypatch.setattr(sitting, "watch_and_fit", unsure)
+    request = Request(toy.PROFILE.changed(board=None), seconds=1)
+    with pytest.raises(Unsure):
+        sit(toy, request)
+    outcome, said = sit(toy, request, stopped=lambda: True)
+    assert (outcome.ending, outcome.taught) == (Ending.STOPPED, None)
+    assert "Nothing moves." in said[-1]
