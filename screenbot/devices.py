@@ -33,6 +33,12 @@ class Frame:
         x, y = left - self.origin[0], top - self.origin[1]
         return Frame(self.image[y : y + height, x : x + width], self.time, (left, top), self.name)
 
+    def pasted_on(self, background: "Frame") -> "Frame":
+        """A copy of `background`, which must contain this frame, with this frame in its place."""
+        whole = Frame(background.image.copy(), self.time, background.origin, self.name)
+        whole.cropped(self.box).image[:] = self.image
+        return whole
+
 
 class Screen(Protocol):
     @property

@@ -1,7 +1,7 @@
 """What a game provides to be played: frame -> tracker -> sighting -> pilot -> keys."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -167,5 +167,7 @@ class Game(Generic[ProfileT, SightingT]):
     """Given a solver's name, makes the function that plans for each frame of a replay."""
     warm_up: Callable[[str], None]
     """Check a solver's name and compile its kernels, so that play does not wait for them."""
-    panels: tuple[str, ...] = field(default=())
+    panels: tuple[str, ...] = ()
     """The names of the boxes beside the board that it can read."""
+    usual_size: tuple[int, int] | None = None
+    """The columns and rows of most boards, if the game has a standard. It is only a prior."""

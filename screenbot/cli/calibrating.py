@@ -58,6 +58,7 @@ def _monitor_in_use() -> Box:
 def _watch(
     base: Profile, hints: Hints, seconds: float, *, must_fit: bool
 ) -> tuple[list[Frame], Profile | None]:
+    """Frames of the whole screen, though watching may keep only the game's part."""
     with real_devices(dry_run=True) as devices:
         screen, clock = devices.screen, devices.clock
         check_region(hints, screen.bounds, "the screen")
@@ -77,4 +78,5 @@ def _watch(
             if must_fit:
                 raise
             return collect(screen, clock, LAST_LOOK_SECONDS), None
-    return frames, profile
+        whole = screen.grab(screen.bounds)
+    return ([whole] if must_fit else [frame.pasted_on(whole) for frame in frames]), profile
