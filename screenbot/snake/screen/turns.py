@@ -1,0 +1,63 @@
+"""The turns that have been sent, and have not yet shown on the screen."""
+
+from dataclasses import dataclass
+
+from screenbot.snake.rules import Move
+from screenbot.snake.screen.keys import Keys
+from screenbot.snake.screen.lag import Lag
+
+GRACE_TICKS = 1  # a turn this late may still land
+FIRST_GRACE_TICKS = 2  # while the lag is unknown
+
+
+@dataclass(slots=True)
+class Turn:
+    move: Move
+    sent: int
+    """The tick that had last shown when its key went."""
+    due: int
+    """The tick at which it should show."""
+    wait: float
+    period: float
+    repeated: bool = False
+    """Whether its key went twice, so that it says nothing of the lag."""
+
+
+class Turns:
+    def __init__(self, keys: Keys, lag: Lag) -> None:
+        self._keys, self._lag = keys, lag
+        self.flying: list[Turn] = []
+        self.missed = 0
+
+    def sent(self, turn: Turn) -> None:
+        if self.flying and self.flying[-1].move is turn.move:
+            turn.repeated = True
+            self.flying.pop()
+        self.flying.append(turn)
+
+    def shown(self, tick: int, move: Move, turned: bool) -> None:
+        """The snake made `move` on this tick."""
+        landed = next((t for t in self.flying if t.move is move and turned), None)
+        if landed:
+            self._keys.worked()
+            if not landed.repeated:
+                self._lag.landed(landed.wait, landed.period, tick - landed.sent - 1)
+            index = self.flying.index(landed)
+            self.missed += index
+            del self.flying[: index + 1]
+        grace = GRACE_TICKS if self._lag.turns_seen else FIRST_GRACE_TICKS
+        while self.flying and tick >= self.flying[0].due + grace:
+            if self.flying.pop(0).move is not move:
+                self.missed += 1
+                self._keys.failed()
+
+    def expected(self, tick: int) -> dict[int, Move]:
+        """The turns to come after this tick, by the tick on which each should show."""
+        expected = {}
+        for turn in self.flying:
+            tick = max(turn.due, tick + 1)
+            expected[tick] = turn.move
+        return expected
+
+    def clear(self) -> None:
+        self.flying = []

@@ -1,0 +1,62 @@
+"""A short list of the colours that one kind of thing has been seen in."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Colour = tuple[int, int, int]
+"""Blue, green, red."""
+
+SAME_COLOUR = 40  # colours count as one when no channel differs by more
+MOST_COLOURS = 12
+
+
+def gap(first: ArrayLike, second: ArrayLike) -> NDArray[np.int16]:
+    """The largest difference in any channel, which is the last axis of both."""
+    apart = np.abs(np.asarray(first, np.int16) - np.asarray(second, np.int16))
+    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
+
+
+def alike(first: Colour, second: Colour) -> bool:
+    return max(abs(a - b) for a, b in zip(first, second, strict=True)) <= SAME_COLOUR
+
+
+def to_hex(colour: Colour) -> str:
+    return "#" + bytes(colour[::-1]).hex()
+
+
+def from_hex(text: str) -> Colour:
+    red, green, blue = bytes.fromhex(text.removeprefix("#"))
+    return blue, green, red
+
+
+class Palette:
+    """Newest first. When it is full the oldest colour goes, so a wrong one does not last."""
+
+    def __init__(self, colours: Iterable[str] = (), room: int = MOST_COLOURS) -> None:
+        self.colours = [from_hex(colour) for colour in colours]
+        self._room = room
+
+    def __bool__(self) -> bool:
+        return bool(self.colours)
+
+    def __contains__(self, colour: Colour) -> bool:
+        return any(alike(colour, known) for known in self.colours)
+
+    def add(self, colour: Colour) -> None:
+        if colour not in self:
+            self.colours = [colour, *self.colours][: self._room]
+
+    def discard(self, colour: Colour) -> None:
+        self.colours = [known for known in self.colours if not alike(colour, known)]
+
+    def matches(self, colours: ArrayLike, within: float = SAME_COLOUR) -> NDArray[np.bool_]:
+        """Which of many colours are in the palette."""
+        found = np.zeros(np.shape(colours)[:-1], bool)
+        for known in self.colours:
+            found |= gap(colours, known) <= within
+        return found
+
+    def as_hex(self) -> tuple[str, ...]:
+        return tuple(map(to_hex, self.colours))
