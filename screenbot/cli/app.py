@@ -2,7 +2,7 @@
 
 import typer
 
-from screenbot.cli import calibrate, play, profiles, replay
+from screenbot.cli import calibrate, demo, doctor, play, profiles, replay
 
 
 def group(summary: str) -> typer.Typer:
@@ -20,10 +20,12 @@ bench = group("Play seeded games without a screen, and compare solvers.")
 watch = group("Show a simulated game in the terminal.")
 train = group("Learn a policy.")
 
+app.command()(demo.demo)
 app.command()(play.play)
 app.command()(calibrate.calibrate)
 app.command()(replay.replay)
 app.command()(profiles.profiles)
+app.command()(doctor.doctor)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")

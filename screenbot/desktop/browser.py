@@ -12,9 +12,8 @@ from urllib.parse import urlsplit
 
 from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.platforms import open_windows
-from screenbot.desktop.processes import process_tree, running, scratch_folder, wait_until
+from screenbot.desktop.processes import focus_process, running, scratch_folder
 from screenbot.desktop.watchdog import start_watchdog
-from screenbot.desktop.window_system import WindowSystem
 from screenbot.errors import BadInput, ScreenbotError
 
 WINDOW_SIZE = (1280, 900)
@@ -103,7 +102,7 @@ def open_browser(
         command = [program, *_flags(profile, size, bundled), *flags, f"--app={address}"]
         for sandbox in _sandbox_choices(bundled):
             browser = Browser(stack.enter_context(running([*command, *sandbox], watchdog)))
-            _wait_for_focus(browser, windows)
+            focus_process(browser.process, windows, START_SECONDS)  # else the guard will ask
             if not browser.closed:
                 yield browser
                 return
@@ -133,15 +132,3 @@ def _sandbox_choices(bundled: bool) -> list[list[str]]:
     if uses_x11() and os.geteuid() == 0:
         return [["--no-sandbox"]]  # Chromium refuses to start as root otherwise
     return [[], ["--no-sandbox"]] if bundled else [[]]
-
-
-def _wait_for_focus(browser: Browser, windows: WindowSystem) -> None:
-    """If the focus never comes, the guard will ask the user to click on the game."""
-
-    def settled() -> bool:
-        pids = {process.pid for process in process_tree(browser.process.pid)}
-        windows.activate(pids)
-        focused = windows.focused()
-        return browser.closed or bool(focused and focused.pid in pids)
-
-    wait_until(settled, START_SECONDS)

@@ -1,4 +1,4 @@
-"""Environment variables: what they say of the display, and which ones children should get."""
+"""Our environment: what it says of the display, and what children should inherit."""
 
 import os
 import sys
@@ -41,6 +41,12 @@ def child_environment() -> dict[str, str]:
         if kept := [f for f in folders if f and "cv2" not in PurePath(f).parts]:
             variables[name] = os.pathsep.join(kept)
     return variables
+
+
+def python_command(module: str) -> list[str]:
+    """Calls a module's `main` in a new Python, which imports from the same places as this one."""
+    program = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
+    return [sys.executable, "-c", program, *sys.path]
 
 
 def _assign(values: Mapping[str, str | None]) -> None:

@@ -13,6 +13,7 @@ import psutil
 
 from screenbot.desktop.environment import child_environment
 from screenbot.desktop.watchdog import Chore, Watchdog
+from screenbot.desktop.window_system import WindowSystem
 from screenbot.errors import ScreenbotError
 
 GRACE_SECONDS = 3
@@ -55,7 +56,7 @@ def scratch_folder(watchdog: Watchdog) -> Iterator[Path]:
         watchdog.forget(Chore.REMOVE_FOLDER, folder)
 
 
-def process_tree(pid: int) -> list[psutil.Process]:
+def _process_tree(pid: int) -> list[psutil.Process]:
     try:
         top = psutil.Process(pid)
         return [top, *top.children(recursive=True)]
@@ -64,7 +65,7 @@ def process_tree(pid: int) -> list[psutil.Process]:
 
 
 def end_process_tree(pid: int) -> None:
-    tree = process_tree(pid)
+    tree = _process_tree(pid)
     for process in tree:
         with suppress(psutil.Error):
             process.terminate()
@@ -72,6 +73,20 @@ def end_process_tree(pid: int) -> None:
         for process in tree:
             with suppress(psutil.Error):
                 process.kill()
+
+
+def focus_process(
+    process: "subprocess.Popen[bytes]", windows: WindowSystem, seconds: float
+) -> bool:
+    """Wait for its window, and give that the keyboard focus. Gives up early if the process ends."""
+
+    def has_focus() -> bool:
+        pids = {member.pid for member in _process_tree(process.pid)}
+        windows.activate(pids)
+        focused = windows.focused()
+        return focused is not None and focused.pid in pids
+
+    return wait_until(lambda: process.poll() is not None or has_focus(), seconds) and has_focus()
 
 
 def wait_until(condition: Callable[[], object], seconds: float) -> bool:

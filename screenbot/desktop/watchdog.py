@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum
 from typing import IO
 
+from screenbot.desktop.environment import python_command
+
 PATIENCE_SECONDS = 5
-# As the package may be importable only through this process's sys.path, that is handed on.
-PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
 
 
 class Chore(StrEnum):
@@ -43,7 +43,7 @@ class Watchdog:
 @contextmanager
 def start_watchdog() -> Iterator[Watchdog]:
     process = subprocess.Popen(
-        [sys.executable, "-c", PROGRAM, *sys.path],
+        python_command(__name__),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -64,7 +64,7 @@ class GamePage:
 
 @contextmanager
 def game_page(headless=True):
-    """Unless `headless`, it fills the display that DISPLAY names, so page pixels are screen pixels."""
+    """Unless `headless`, it fills the screen of DISPLAY, so page pixels are screen pixels."""
     program = browser_or_skip()
     with serve_arcade() as arcade, sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(

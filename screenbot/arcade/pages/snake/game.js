@@ -1,11 +1,10 @@
-/** The rules of Snake. Snake 0 is the player's. With rivals, the rules are Battlesnake's. */
+/** The rules of Snake. Snake 0 is the player's. With rivals, the rules are Battlesnake's, less hunger. */
 import { OptionError } from "../common/options.js";
 import { Field, OPPOSITE, distance, holds, lengthOf, same } from "./field.js";
 import { rivalMove } from "./rivals.js";
 
 const FASTEST_TICK_MS = 38;
 const QUEUED_TURNS = 2;
-const FULL_HEALTH = 100;
 const EXTRA_FOOD_CHANCE = 0.15; // each tick, with rivals
 const BONUS = { everyMeals: 5, ticks: 30 };
 const CLEARANCE = 3; // no wall or poison appears this near a head
@@ -26,6 +25,8 @@ export class SnakeGame {
     this.state = options.wait ? "waiting" : "playing";
     this.snakes = startingSnakes(options, this.field, random);
     [this.player] = this.snakes;
+    /** Which of the teams' colours each snake wears. */
+    this.teams = random.shuffled(this.snakes.map((snake) => snake.id));
     for (let n = 0; n < options.obstacles; n++) this.#placeHazard(this.walls);
     for (let n = 0; n < options.poison; n++) this.#placeHazard(this.poison);
     this.#stockFood(options.foods + options.rivals);
@@ -56,7 +57,7 @@ export class SnakeGame {
 
   update(ms) {
     this.elapsedMs += ms;
-    if (this.state !== "playing") return;
+    if (this.state !== "playing" || this.elapsedMs <= this.options.ready_ms) return;
     this.#sinceTickMs += ms;
     if (this.#sinceTickMs < this.stepMs) return;
     this.#sinceTickMs %= this.stepMs;
@@ -79,6 +80,7 @@ export class SnakeGame {
   load({ body, food = this.food, walls = [], rivals = [] }) {
     this.snakes = [body, ...rivals].map((cells, id) => newSnake(id, cells, this.field));
     Object.assign(this, { player: this.snakes[0], food, walls, state: "playing" });
+    this.teams = this.snakes.map((snake) => snake.id);
     this.before = this.position();
   }
 
@@ -113,13 +115,11 @@ export class SnakeGame {
       body: [head, ...(grows ? snake.body : snake.body.slice(0, -1))],
       vacated: grows ? null : snake.body.at(-1),
       pending: pending - grows,
-      health: fed ? FULL_HEALTH : snake.health - 1,
     };
   }
 
   #dies(snake, snakes) {
-    const fallen = (other) => other.offBoard || (this.options.rivals && other.health <= 0);
-    if (fallen(snake)) return true;
+    if (snake.offBoard) return true;
     const [head] = snake.body;
     const reversed = snake.body.length === 2 && same(head, snake.vacated ?? []);
     const hits = (other) =>
@@ -127,7 +127,7 @@ export class SnakeGame {
       (this.options.tail === "kills" && same(other.vacated ?? [], head)) ||
       (other !== snake && same(other.body[0], head) && lengthOf(other) >= lengthOf(snake));
     const hazard = holds(this.walls, head) || holds(this.poison, head);
-    return reversed || hazard || snakes.some((other) => !fallen(other) && hits(other));
+    return reversed || hazard || snakes.some((other) => !other.offBoard && hits(other));
   }
 
   #clearEaten() {
@@ -174,7 +174,7 @@ export class SnakeGame {
 
 function newSnake(id, body, field, heading = "right") {
   if (body.length > 1) heading = field.wayTo(body[1], body[0]);
-  return { id, body, heading, pending: 0, health: FULL_HEALTH };
+  return { id, body, heading, pending: 0 };
 }
 
 /** Each snake has a row to itself, and they start from the two sides by turns. */

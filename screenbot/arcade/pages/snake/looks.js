@@ -61,6 +61,20 @@ export const LOOKS = {
   },
 };
 
+export const TEAMS = Object.entries({
+  green: [140, 62, 45],
+  blue: [215, 85, 56],
+  yellow: [48, 90, 50],
+  purple: [285, 62, 58],
+  cyan: [182, 75, 48],
+  orange: [24, 90, 48],
+  pink: [325, 80, 74],
+  grey: [0, 0, 58],
+}).map(([name, colour]) => ({ name, colour }));
+
+/** With rivals, colour is what tells the snakes and the food apart. */
+export const forTeams = (look) => ({ ...look, shading: "even", fruits: NIGHT.fruits });
+
 export function randomLook(random) {
   const page = randomPage(random);
   const hue = random.whole(0, 359);

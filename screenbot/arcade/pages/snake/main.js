@@ -2,7 +2,7 @@ import { start } from "../common/cabinet.js";
 import { choice, flag, number, readOptions, whole } from "../common/options.js";
 import { Random } from "../common/random.js";
 import { SnakeGame } from "./game.js";
-import { LOOKS, randomLook } from "./looks.js";
+import { LOOKS, forTeams, randomLook } from "./looks.js";
 import { SnakeView } from "./view.js";
 
 const OPTIONS = {
@@ -23,6 +23,7 @@ const OPTIONS = {
   wall_every: whole(0, 0, 100),
   input: choice("queue", "last", "naive"),
   wait: flag(true),
+  ready_ms: whole(0, 0, 60000),
   smooth: flag(false),
   lag: flag(false),
   rivals: whole(0, 0, 7),
@@ -31,7 +32,7 @@ const OPTIONS = {
 const MODES = {
   plain: {},
   smooth: { cols: 17, rows: 15, tick_ms: 135, length: 4, smooth: true, look: "meadow" },
-  versus: { cols: 15, rows: 15, tick_ms: 130, rivals: 3 },
+  versus: { cols: 15, rows: 15, tick_ms: 130, rivals: 3, wait: false, ready_ms: 1000, again_ms: 1200 },
 };
 
 const KEYS = {
@@ -46,7 +47,7 @@ start(() => {
     options,
     keys: KEYS,
     help: "Arrows or WASD steer",
-    view: new SnakeView(options, look),
+    view: new SnakeView(options, options.rivals ? forTeams(look) : look),
     newGame: (round) => new SnakeGame(options, new Random(options.seed, `game ${round}`)),
   };
 });

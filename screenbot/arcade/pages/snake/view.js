@@ -5,12 +5,12 @@ import { css, lighter, offset, turned } from "../common/colour.js";
 import { dressPage } from "../common/page.js";
 import { WAYS, distance } from "./field.js";
 import { FRUITS } from "./fruits.js";
+import { TEAMS } from "./looks.js";
 
 const PULSE = { periodMs: 900, depth: 0.18 };
 const TAPER = 0.35; // of the width, lost by the tail
 const GOLD = [45, 100, 52];
 const [WHITE, PUPIL] = [[0, 0, 100], [225, 50, 15]];
-const RIVAL_HUES = [120, 60, 250, 300, 160, 30, 90]; // turns from the player's hue
 
 /** Each takes the snake's colour, a segment's number, and how far along it is, from 0 to 1. */
 const SHADINGS = {
@@ -38,7 +38,7 @@ export class SnakeView {
 
   counts(game, { best, games, wins }) {
     if (!this.options.rivals) return `Score ${game.score} · Best ${best}`;
-    return `Health ${game.player.health} · Score ${game.score} · Won ${wins} of ${games}`;
+    return `You are ${TEAMS[game.teams[0]].name} · Score ${game.score} · Won ${wins} of ${games}`;
   }
 
   draw(game) {
@@ -47,9 +47,11 @@ export class SnakeView {
     const phase = options.smooth ? game.phase : 1;
     const swing = look.pulse ? Math.sin((2 * Math.PI * game.elapsedMs) / PULSE.periodMs) : 1;
     const foodSize = 1 - (PULSE.depth * (1 - swing)) / 2;
-    this.board.redraw([shown, phase, foodSize, game.score], () => {
+    this.board.redraw([shown, phase, foodSize, game.score, game.teams], () => {
       for (const cell of shown.walls) this.#cell(SHAPES.bevelled, look.wall, cell, 1, 0);
-      for (const snake of shown.snakes) this.#snake(snake, phase);
+      for (const snake of shown.snakes) {
+        this.#snake(snake, options.rivals ? TEAMS[game.teams[snake.id]].colour : look.snake, phase);
+      }
       for (const cell of shown.poison) this.#food(FRUITS.diamond, look.poison, cell, 1);
       if (shown.bonus) this.#food(FRUITS.star, GOLD, shown.bonus, 1);
       for (const cell of shown.food) {
@@ -77,11 +79,8 @@ export class SnakeView {
     pen.restore();
   }
 
-  #snake({ id, body, heading, vacated }, phase) {
+  #snake({ body, heading, vacated }, base, phase) {
     const { look } = this;
-    const [hue, saturation, lightness] = look.snake;
-    const rival = [(hue + RIVAL_HUES[id - 1]) % 360, Math.max(saturation, 65), Math.max(lightness, 42)];
-    const base = id ? rival : look.snake;
     // The head slides into its cell, and the tail out of the one that it left.
     const tail = vacated && phase < 1 ? [between(vacated, body.at(-1), phase)] : [];
     const head = phase < 1 ? between(body[1] ?? vacated, body[0], phase) : body[0];

@@ -1,0 +1,45 @@
+"""`screenbot demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from screenbot.cli import options
+
+
+def demo(
+    game: Annotated[str, Argument(metavar="[snake|tetris|versus]", show_default=False)] = "snake",
+    seconds: Annotated[float, Option(metavar="N", help="Stop after this long.")] = 60,
+    games: Annotated[int | None, Option(metavar="N", help="Stop after this many games.")] = None,
+    page: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE,...", help="Options for the game's page, such as look=neon."),
+    ] = None,
+    solver: Annotated[str, Option(metavar="NAME", help="A solver, or module:name.")] = "best",
+    private: Annotated[bool, Option("--private", help="Use a display of its own.")] = False,
+    by_hand: Annotated[bool, Option("--by-hand", help="Only open the game, for you.")] = False,
+    video: Annotated[
+        Path | None, Option(metavar="FILE", help="Save a .gif, .mp4 or .webm of what it saw.")
+    ] = None,
+    record: Annotated[Path | None, Option(metavar="DIR", help="Save a recording.")] = None,
+    force: options.Force = False,
+    json: options.Json = False,
+) -> None:
+    """Open a bundled game in a browser, and play it through the screen.
+
+    With no display it plays on a hidden one, and leaves a GIF.
+    """
+    from screenbot.cli.demo_run import Demo, open_for_a_person, page_query
+    from screenbot.cli.starting_point import base_profile
+    from screenbot.loop.sitting import Request
+    from screenbot.stages import PilotOptions
+
+    base, query = base_profile(game, None), page_query(page or [])
+    if by_hand:
+        open_for_a_person(base.game, query)
+        return
+    request = Request(
+        base, options=PilotOptions(solver), seconds=seconds, games=games, record=record
+    )
+    Demo(request, query, private, video, force).run(as_json=json)

@@ -1,0 +1,43 @@
+"""Films a sitting: the game, with what the bot read and planned drawn over it."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from screenbot.cli.output import say
+from screenbot.devices import Frame
+from screenbot.show.overlay import annotated
+from screenbot.stages import Moment, Observer
+from screenbot.storage.background import Background
+from screenbot.storage.video import VideoWriter
+
+SHORTEST_GAP_SECONDS = 0.04
+
+
+class _Camera:
+    def __init__(self, writer: VideoWriter) -> None:
+        self._writer = writer
+        self._frame: Frame | None = None
+        self._taken = -math.inf
+
+    def __call__(self, moment: Moment) -> None:
+        self._frame = moment.frame or self._frame
+        if self._frame and moment.now - self._taken >= SHORTEST_GAP_SECONDS:
+            self._taken = moment.now
+            picture = annotated(self._frame, moment.profile, moment.seen, moment.status.plan)
+            self._writer.add(picture, moment.now)
+
+    @property
+    def used(self) -> bool:
+        return self._frame is not None
+
+
+@contextmanager
+def filming(path: Path) -> Iterator[Observer]:
+    with closing(VideoWriter(path)) as writer:
+        camera = _Camera(writer)
+        with closing(Background(camera, say)) as background:
+            yield background
+    if camera.used and background.failure is None:
+        say(f"The video is in {path}")
