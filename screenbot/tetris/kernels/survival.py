@@ -47,6 +47,7 @@ SAME_SCORE = 1e-7
 SEARCH = np.dtype(
     [
         *((name, "f8") for name in FEATURES),
+        ("board", "i8", PADDED),
         ("width", "i8"),
         ("ceiling", "i8"),  # a piece that reaches higher overflows
         ("drops", "i8", (7, 4 * MAX_COLUMNS, MOVE_FIELDS)),
@@ -254,7 +255,8 @@ def _far_outlook(s: Record, board: Ints, bag: int, spare: int, slots: Records) -
     for piece in range(7):
         if not bag >> piece & 1:
             continue
-        rest = bag if bag == ALL_PIECES or bag == 1 << piece else bag ^ 1 << piece
+        # A full bag may as well be no bag at all, so it rules nothing out.
+        rest = ALL_PIECES if bag == ALL_PIECES or bit_count(bag) == 1 else bag ^ 1 << piece
         size = _expand(s, board, piece, spare, slots, np.int64(0), s.replies, 0.0, np.int64(0))
         best = HOPELESS
         for index in range(size):
@@ -262,8 +264,7 @@ def _far_outlook(s: Record, board: Ints, bag: int, spare: int, slots: Records) -
             if reply.score >= slots[0].score - s.margin:
                 reward = _play(s, board, s.drops[reply.piece, reply.move], reply.board)[0]
                 kept = spare if reply.piece == piece else piece
-                after = ALL_PIECES if bag == 1 << piece else rest
-                best = max(best, reward + _outlook(s, reply.board, after, kept))
+                best = max(best, reward + _outlook(s, reply.board, rest, kept))
         total += best
     return total / bit_count(bag)
 
@@ -283,47 +284,60 @@ def _expand(
 
 
 @inner
-def _decide(
-    s: Record, nodes: Records, board: Ints, moves: Ints, count: int, queue: Ints, bag: int
-) -> int:
-    level, below, zero = nodes[0], nodes[1], np.int64(0)
-    best = _score(s, board, moves, count)
-    blocks = 0
-    for x in range(1, s.width + 1):
-        blocks |= board[x]
-    headroom = s.ceiling - bit_length(blocks)
-    if not len(queue) and headroom > s.wary:
-        for index in range(count):
-            if s.scores[index] > best - SAME_SCORE:
-                return index
-    size = _shortlist(s, level, zero, s.beam if len(queue) else s.finalists, count, 0.0, zero, zero)
+def _deepen(s: Record, level: Records, size: int, piece: int, below: Records) -> int:
+    """Fill `below` with the best that `piece` or a spare makes of `level`, and count them."""
+    found = np.int64(0)
     for index in range(size):
         node = level[index]
-        node.rewards = _play(s, board, moves[node.move], node.board)[0]
+        found = _expand(s, node.board, piece, node.spare, below, found, s.beam, node.rewards, index)
+    for index in range(found):
+        node = below[index]
+        parent, move = level[node.parent], s.drops[node.piece, node.move]
+        node.rewards = parent.rewards + _play(s, parent.board, move, node.board)[0]
+        node.first, node.spare = parent.first, parent.spare if node.piece == piece else piece
+    return found
+
+
+@inlined
+def _finalists(s: Record, level: Records, size: int) -> int:
+    """How many lines are worth a look at unknown pieces: none if all begin with the same move."""
+    count, rivals = 0, False
+    while count < min(size, s.finalists) and level[count].score >= level[0].score - s.margin:
+        rivals |= level[count].first != level[0].first
+        count += 1
+    return count if rivals else 0
+
+
+@inlined
+def _headroom(s: Record) -> int:
+    blocks = 0
+    for x in range(1, s.width + 1):
+        blocks |= s.board[x]
+    return int(s.ceiling - bit_length(blocks))
+
+
+@kernel
+def choose(search: Records, nodes: Records, moves: Ints, queue: Ints, bag: int) -> int:
+    """The index of the best of `moves`. `bag` has a bit for each piece that can follow `queue`."""
+    s, level, below, zero = search[0], nodes[0], nodes[1], np.int64(0)
+    best, headroom = _score(s, s.board, moves, len(moves)), _headroom(s)
+    if not len(queue) and headroom > s.wary:
+        for index in range(len(moves)):
+            if s.scores[index] > best - SAME_SCORE:
+                return index
+    room = s.beam if len(queue) else s.finalists
+    size = _shortlist(s, level, zero, room, len(moves), 0.0, zero, zero)
+    for index in range(size):
+        node = level[index]
+        node.rewards = _play(s, s.board, moves[node.move], node.board)[0]
         node.first, node.spare = node.move, moves[node.move, SPARE]
     for piece in queue:
-        found = zero
-        for index in range(size):
-            node = level[index]
-            found = _expand(
-                s, node.board, piece, node.spare, below, found, s.beam, node.rewards, index
-            )
+        found = _deepen(s, level, size, piece, below)
         if not found:
             break
-        for index in range(found):
-            node = below[index]
-            parent, move = level[node.parent], s.drops[node.piece, node.move]
-            node.rewards = parent.rewards + _play(s, parent.board, move, node.board)[0]
-            node.first, node.spare = parent.first, parent.spare if node.piece == piece else piece
         level, below, size = below, level, found
-    finalists, rivals = 0, False
-    while (
-        finalists < min(size, s.finalists) and level[finalists].score >= level[0].score - s.margin
-    ):
-        rivals |= level[finalists].first != level[0].first
-        finalists += 1
     choice, best = level[0].first if size else 0, -np.inf
-    for index in range(finalists if rivals and headroom <= s.wary else 0):
+    for index in range(_finalists(s, level, size) if headroom <= s.wary else 0):
         node = level[index]
         if headroom <= s.alarmed:
             score = node.rewards + _far_outlook(s, node.board, bag, node.spare, below)
@@ -335,31 +349,17 @@ def _decide(
 
 
 @kernel
-def choose(search: Records, nodes: Records, board: Ints, moves: Ints, queue: Ints, bag: int) -> int:
-    """The index of the best of `moves`. `bag` has a bit for each piece that can follow `queue`."""
-    return _decide(search[0], nodes, board, moves, len(moves), queue, bag)
-
-
-@kernel
-def score(search: Records, board: Ints, moves: Ints) -> None:
-    """Leave each move's score in the search's `scores`."""
-    _score(search[0], board, moves, len(moves))
-
-
-@kernel
-def play_out(
-    search: Records, nodes: Records, board: Ints, pieces: Ints, tally: Ints
-) -> bool:  # fmt: skip
+def play_out(search: Records, nodes: Records, pieces: Ints, tally: Ints) -> bool:
     """Play `pieces` by classic rules, showing the search only one at a time. True on a top-out.
 
     Adds to `tally`: pieces, placements on offer, keys, and the moves that cleared 0 to 4 rows.
     """
     s = search[0]
     for piece in pieces:
-        moves, count = s.drops[piece], s.drop_counts[piece]
-        move = moves[_decide(s, nodes, board, moves, count, pieces[:0], np.int64(ALL_PIECES))]
-        _, top, lines = _play(s, board, move, board)
-        tally[1] += count
+        moves = s.drops[piece][: s.drop_counts[piece]]
+        move = moves[choose(search, nodes, moves, pieces[:0], np.int64(ALL_PIECES))]
+        _, top, lines = _play(s, s.board, move, s.board)
+        tally[1] += len(moves)
         if top > s.ceiling:
             return True
         tally[0] += 1

@@ -59,17 +59,18 @@ class Survivor:
         queue = roots.queue[: effort.previews]
         unseen = roots.queue[effort.previews :]
         bag = 1 << int(unseen[0]) if len(unseen) else bag_bits(state.bag)
-        search, board = self.prepared(rules, state.board), base.padded(state.board.columns)
-        return roots.placement(survival.choose(search, self._nodes, board, roots.moves, queue, bag))
+        search = self._prepared(rules, state.board)
+        return roots.placement(survival.choose(search, self._nodes, roots.moves, queue, bag))
 
-    def play_out(
-        self, rules: Rules, board: Board, columns: Ints, pieces: Ints, tally: Ints
-    ) -> bool:
-        """See `survival.play_out`."""
-        return survival.play_out(self.prepared(rules, board), self._nodes, columns, pieces, tally)
+    def play_out(self, rules: Rules, board: Board, pieces: Ints, tally: Ints) -> Board | None:
+        """The board after `survival.play_out`, or None after a top-out."""
+        search = self._prepared(rules, board)
+        if survival.play_out(search, self._nodes, pieces, tally):
+            return None
+        return Board(board.height, tuple(search["board"][0, 1 : board.width + 1].tolist()))
 
-    def prepared(self, rules: Rules, board: Board) -> Records:
-        """The kernel's `SEARCH`, set up for these rules and this size of board."""
+    def _prepared(self, rules: Rules, board: Board) -> Records:
+        """The kernel's `SEARCH`, set up for these rules and this board."""
         effort = self.effort(rules, board)
         wanted = dict(rules.rotation), rules.actions, rules.reach, board.width, board.height, effort
         if wanted != self._prepared_for:
@@ -85,6 +86,7 @@ class Survivor:
                 search["drops"][0, index, :, base.SPARE] = base.NO_PIECE
                 search["drop_counts"][0, index] = len(drops)
             self._prepared_for = wanted
+        self._search["board"] = base.padded(board.columns)
         return self._search
 
 
