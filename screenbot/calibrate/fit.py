@@ -1,6 +1,6 @@
 """From frames to a profile, asking nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,12 @@ from screenbot.errors import Unsure
 from screenbot.geometry import Box, Grid
 from screenbot.profile import Board
 from screenbot.stages import Game, ProfileT
+from screenbot.vision.locate import NO_CELLS, Evidence, Sizes, find_boards, refine
+
+MOST_BOARDS = 3  # that the game is asked to learn
+WEAKEST_SHARE = 0.4  # of the best board's score: below it, a board is a preview or a logo
+OVERRULING_SUPPORT = 30.0  # what the pictures need before they may contradict a person
+OVERRULING_RATIO = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,16 +25,91 @@ class Hints:
     size: tuple[int, int] | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Guess:
+    grid: Grid
+    doubt: str | None = None
+
+
 def best_guess(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> Grid | None:
     """The likeliest board, however weak the evidence."""
-    return Grid(hints.region, *hints.size) if hints.region and hints.size else None
+    found = guesses(game, Evidence.of(frames), hints)
+    return found[0].grid if found else None
 
 
 def fit(
     game: Game[ProfileT, Any], frames: Sequence[Frame], base: ProfileT, hints: Hints
 ) -> ProfileT:
     """`base` with the board that `frames` show and its looks. Raises `Unsure`."""
-    grid = best_guess(game, frames, hints)
-    if grid is None:
-        raise Unsure("No board was found. Give --region and --grid.")
-    return game.learn(frames, base.changed(board=Board.of(grid)), ())
+    found = guesses(game, Evidence.of(frames), hints)
+    return first_learnt(game, found, base, lambda _: [frames])
+
+
+def first_learnt(
+    game: Game[ProfileT, Any],
+    found: Sequence[Guess],
+    base: ProfileT,
+    clips_of: Callable[[Grid], Iterable[Sequence[Frame]]],
+) -> ProfileT:
+    """The first board that is beyond doubt and that behaves like the game in one of its clips."""
+    doubts = []
+    for guess in found:
+        if guess.doubt:
+            doubts.append(guess.doubt)
+            continue
+        for clip in clips_of(guess.grid):
+            try:
+                return game.learn(clip, base.changed(board=Board.of(guess.grid)), ())
+            except Unsure as doubt:
+                doubts.append(str(doubt))
+    raise Unsure(doubts[0] if doubts else NO_CELLS)
+
+
+def guesses(game: Game[Any, Any], evidence: Evidence, hints: Hints) -> list[Guess]:
+    """The boards that are worth trying, best first."""
+    sizes = Sizes(game.usual_size, hints.size)
+    if hints.region is None:
+        return _unaided(evidence, sizes)
+    if hints.size is None:
+        return _in_region(evidence, hints.region, sizes)
+    return _as_told(evidence, Grid(hints.region, *hints.size), sizes)
+
+
+def _unaided(evidence: Evidence, sizes: Sizes) -> list[Guess]:
+    """One guess for each place: a worse reading of the same cells is never a fallback."""
+    boards = find_boards(evidence, sizes)
+    places = [
+        board
+        for rank, board in enumerate(boards)
+        if not any(board.overlaps(better.grid.box) for better in boards[:rank])
+        and (rank == 0 or board.score > WEAKEST_SHARE * boards[0].score)
+    ]
+    return [Guess(board.grid, board.doubt(boards)) for board in places[:MOST_BOARDS]]
+
+
+def _in_region(evidence: Evidence, region: Box, sizes: Sizes) -> list[Guess]:
+    """The cells that fill the region. If there are none, a board that it only roughly covers."""
+    refined = refine(evidence, region, sizes)
+    if refined and refined.doubt() is None:
+        return [Guess(refined.grid)]
+    boards = [board for board in find_boards(evidence, sizes) if board.overlaps(region)]
+    if boards and boards[0].doubt(boards) is None:
+        return [Guess(boards[0].grid)]
+    unclear = f"The cells in {region} cannot be counted yet. Let the game run, or give --grid."
+    return [Guess(refined.grid, refined.doubt() if refined.rival else unclear)] if refined else []
+
+
+def _as_told(evidence: Evidence, told: Grid, sizes: Sizes) -> list[Guess]:
+    """A person's word stands, to within a few pixels, unless the pictures plainly deny it."""
+    refined = refine(evidence, told.box, sizes)
+    counted = refine(evidence, told.box, Sizes(sizes.usual))
+    if refined is None:
+        return [Guess(told)]
+    if counted and counted.support > max(OVERRULING_SUPPORT, OVERRULING_RATIO * refined.support):
+        doubt = (
+            f"The cells in {told.box} look like {counted.grid.cols}x{counted.grid.rows} at "
+            f"{counted.grid.box}, not {told.cols}x{told.rows}. Check --grid and --region, or "
+            "leave them out."
+        )
+        return [Guess(refined.grid, doubt)]
+    return [Guess(refined.grid), Guess(told)]

@@ -3,28 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from screenbot.calibrate.fit import Hints, fit
+from screenbot.calibrate.fit import Hints, first_learnt, guesses
+from screenbot.calibrate.reel import Reel
 from screenbot.devices import Clock, Frame, Screen
 from screenbot.errors import Unsure
 from screenbot.stages import Game, ProfileT
 
-MOST_FRAMES = 30
 GLANCE_SECONDS = 0.03
-RETRY_SECONDS = 0.4
+FIRST_LOOK_SECONDS = 0.7
+LOOK_SECONDS = 0.3
+WATCH_PER_THOUGHT = 2.0  # the game goes unseen during a fit, so most of the time is for watching
+LONGEST_LOOK_SECONDS = 3.0
 
 
 def collect(screen: Screen, clock: Clock, seconds: float) -> list[Frame]:
-    """The different pictures that the screen shows in the next `seconds`, oldest first."""
-    end = clock.now() + seconds
-    frames = [screen.grab(screen.bounds)]
-    while clock.now() < end:
-        clock.sleep(GLANCE_SECONDS)
-        frame = screen.grab(screen.bounds)
-        if not np.array_equal(frame.image, frames[-1].image):
-            frames = [*frames, frame][-MOST_FRAMES:]
-    return frames
+    """The last different pictures that the screen shows in the next `seconds`, oldest first."""
+    reel = Reel()
+    _watch(reel, screen, clock, clock.now() + seconds, lambda: False)
+    return reel.latest()
 
 
 def watch_and_fit(
@@ -38,13 +34,35 @@ def watch_and_fit(
     report: Callable[[str], None],
     stopped: Callable[[], bool],
 ) -> tuple[ProfileT, list[Frame]]:
-    """Watch until `fit` is sure. Raises the last `Unsure` at the time `until`, or when stopped."""
-    frames: list[Frame] = []
+    """Watch until the fit is sure. Raises the last `Unsure` at the time `until`, or when stopped.
+
+    Evidence adds up over all the lives that go by.
+    """
+    reel, seconds, doubt = Reel(), FIRST_LOOK_SECONDS, None
     while True:
-        frames = [*frames, *collect(screen, clock, RETRY_SECONDS)][-MOST_FRAMES:]
-        try:
-            return fit(game, frames, base, hints), frames
-        except Unsure as doubt:
-            if clock.now() >= until or stopped():
-                raise
-            report(str(doubt))
+        news = _watch(reel, screen, clock, min(until, clock.now() + seconds), stopped)
+        if doubt is None or (news and not stopped()):
+            began = clock.now()
+            try:
+                found = guesses(game, reel.evidence(), hints)
+                return first_learnt(game, found, base, reel.clips), reel.latest()
+            except Unsure as unsure:
+                doubt = str(unsure)  # not the exception, whose traceback holds the pictures
+            thought = clock.now() - began
+            seconds = min(LONGEST_LOOK_SECONDS, max(LOOK_SECONDS, WATCH_PER_THOUGHT * thought))
+        if clock.now() >= until or stopped():
+            raise Unsure(doubt)
+        report(doubt)
+
+
+def _watch(
+    reel: Reel, screen: Screen, clock: Clock, until: float, stopped: Callable[[], bool]
+) -> bool:
+    """Add to the reel until the time `until`, and say whether anything new was seen."""
+    news = False
+    while True:
+        began = clock.now()
+        news |= reel.add(screen.grab(screen.bounds))
+        if clock.now() >= until or stopped():
+            return news
+        clock.sleep(began + GLANCE_SECONDS - clock.now())

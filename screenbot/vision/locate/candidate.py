@@ -1,0 +1,91 @@
+"""A board that may be the one, and the reasons to doubt it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from screenbot.geometry import Box, Grid
+from screenbot.vision.locate.evidence import Evidence
+from screenbot.vision.locate.extent import Extent
+from screenbot.vision.locate.lattice import Fit
+
+LEAST_SUPPORT = 15.0  # chance alone gives a field of text or video about 10
+LEAST_LEAD = 3.0  # odds of 20 to 1
+SAME_PLACE_CELLS = 0.3
+NO_CELLS = (
+    "Nothing on the screen shows the cells of a board. Start the game and let it run in full "
+    "view, or give --region and --grid."
+)
+SIDES = (("left", "right"), ("top", "bottom"))
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    grid: Grid
+    score: float
+    support: float
+    """The part of the score that says that there are cells of this size here."""
+    rival: tuple[int, int] | None
+    """Other columns and rows that would fit the box nearly as well."""
+    open_sides: tuple[str, ...]
+    """The sides at which nothing shows that the board ends."""
+
+    def is_like(self, grid: Grid) -> bool:
+        own, other = self.grid.box, grid.box
+        gaps = (
+            own.left - other.left,
+            own.top - other.top,
+            own.right - other.right,
+            own.bottom - other.bottom,
+        )
+        near = max(map(abs, gaps)) <= SAME_PLACE_CELLS * max(grid.cell_width, grid.cell_height)
+        return near and (self.grid.cols, self.grid.rows) == (grid.cols, grid.rows)
+
+    def overlaps(self, box: Box) -> bool:
+        """Whether the two share more than half of the smaller."""
+        own, shared = self.grid.box, self.grid.box.clipped(box)
+        smaller = min(own.width * own.height, box.width * box.height)
+        return shared.width * shared.height > smaller / 2
+
+    def doubt(self, others: Sequence["Candidate"] = ()) -> str | None:
+        """What is unsure and what to do about it, or None if this board can be vouched for."""
+        if self.support < LEAST_SUPPORT:
+            return NO_CELLS
+        cols, rows = self.grid.cols, self.grid.rows
+        if self.rival:
+            return (
+                f"The board at {self.grid.box} may have {cols}x{rows} cells or "
+                f"{self.rival[0]}x{self.rival[1]}. Play a little more, or give --grid."
+            )
+        if self.open_sides:
+            return (
+                f"Nothing marks the {' or '.join(self.open_sides)} of the board near "
+                f"{self.grid.box}. Play up to that edge, or give --region."
+            )
+        for other in others:
+            close = other is not self and other.score > self.score - LEAST_LEAD
+            if close and other.overlaps(self.grid.box):
+                return (
+                    f"The board may be {cols}x{rows} cells at {self.grid.box}, or "
+                    f"{other.grid.cols}x{other.grid.rows} at {other.grid.box}. "
+                    "Play a little more, or give --region and --grid."
+                )
+        return None
+
+
+def candidate_of(evidence: Evidence, fit: Fit, extents: Sequence[Extent] = ()) -> Candidate:
+    """Without `extents`, the box is taken on trust."""
+    x, y = fit.lattice
+    left, top = x.start + evidence.origin[0], y.start + evidence.origin[1]
+    open_sides = tuple(
+        name
+        for names, extent in zip(SIDES, extents, strict=False)
+        for name, closed in zip(names, extent.closed, strict=True)
+        if not closed
+    )
+    return Candidate(
+        Grid(Box(left, top, x.end - x.start, y.end - y.start), x.count, y.count),
+        fit.support + sum(extent.score for extent in extents),
+        fit.support,
+        fit.rival if fit.lead < LEAST_LEAD else None,
+        open_sides,
+    )

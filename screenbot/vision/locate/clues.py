@@ -1,0 +1,88 @@
+"""How well a ruler explains what is seen along one axis of a field."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from screenbot.vision.locate.evidence import Blobs, Evidence
+from screenbot.vision.locate.pixels import Floats, column_means, normal, sampled, smoothed
+from screenbot.vision.locate.rhythm import Rhythm
+from screenbot.vision.locate.ruler import Field, pixels_of
+
+STRAY_SHARE = 0.3  # of blobs have nothing to do with the cells
+SIZE_TRUST = 0.6  # blobs share a few sizes, so their sizes are not independent clues
+MOST_STRETCHES = 48
+MOST_WEIGHT = 16.0  # blobs err together, so many of them say no more than this many
+NOISE, BOLD = 2, 40  # edges are counted from this contrast, and up to this
+TEXTURE_WEIGHT = 14.0
+TRAIL_WEIGHT = 10.0
+LINES_WEIGHT = 2.0
+FRAME_PIXELS = 3  # at the ends of a field, which are left out of its texture
+
+
+def centring(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> tuple[Floats, Floats]:
+    """The odds that a stretch of an axis is centred on cells by design, and on how many."""
+    cells = np.maximum(1, np.ceil((high - low) / pitches - 0.25))
+    place = ((low + high) / 2 - starts) / pitches - cells / 2
+    miss = (place - np.round(place)) * pitches
+    return pitches * (0.6 * normal(miss, 0.8) + 0.4 * normal(miss, 0.11 * pitches)), cells
+
+
+def _cell_odds(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> Floats:
+    """The odds that a stretch is a drawing of a few cells: centred, and leaving little bare."""
+    centred, cells = centring(low, high, starts, pitches)
+    bare = cells * pitches - (high - low)
+    tight, loose = normal(bare - 0.5, 1.3), normal(bare - pitches / 6, pitches / 5)
+    return np.asarray(
+        centred * ((pitches * (0.5 * tight + 0.3 * loose) + 0.2) * 2 / np.sqrt(cells)) ** SIZE_TRUST
+    )
+
+
+class Clues:
+    def __init__(self, evidence: Evidence, field: Field, blobs: Blobs, axis: int) -> None:
+        along, beside = (
+            pixels_of(field[axis], FRAME_PIXELS),
+            pixels_of(field[1 - axis], FRAME_PIXELS),
+        )
+        edges = np.clip(evidence.crossing[axis][beside, along], NOISE, BOLD) - np.uint8(NOISE)
+        texture = column_means(edges)
+        self._texture = Rhythm(texture)
+        self._trail = Rhythm(
+            np.sqrt(blobs.outline(axis, evidence.size[axis])[pixels_of(field[axis])])
+        )
+        lines = smoothed(texture, 1.0)
+        self._lines, self._lines_start = lines / (np.percentile(lines, 98) + 0.5), along.start
+        self._low, self._high, self._weights = _stretches(blobs, axis)
+
+    def likely_pitches(self) -> list[float]:
+        widths: Counter[float] = Counter()
+        for width, weight in zip(self._high - self._low, self._weights, strict=True):
+            widths[float(width)] += weight
+        common = [width + gap for width, _ in widths.most_common(2) for gap in (0, 1, 2)]
+        return [*self._texture.best_pitches(2), *self._trail.best_pitches(3), *common]
+
+    def score(self, starts: Floats, pitches: Floats, counts: Floats) -> Floats:
+        odds = _cell_odds(self._low, self._high, starts[:, None], pitches[:, None])
+        # Beyond a point a closer fit says little more, since one blob is much like the next.
+        blobs = np.log(STRAY_SHARE + (1 - STRAY_SHARE) * odds / (1 + odds / 200)) @ self._weights
+        texture = self._texture.score(pitches)
+        inner = np.round(np.linspace(1, counts - 1, 8, axis=1))
+        on_lines = sampled(
+            self._lines, starts[:, None] + pitches[:, None] * inner - self._lines_start
+        )
+        drawn = texture * (TEXTURE_WEIGHT + LINES_WEIGHT * on_lines.mean(axis=1))
+        return np.asarray(blobs + drawn + TRAIL_WEIGHT * self._trail.score(pitches))
+
+
+def _stretches(blobs: Blobs, axis: int) -> tuple[Floats, Floats, Floats]:
+    """The distinct stretches of the axis that blobs cover. A lane used often counts for more."""
+    uses: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for bounds, weight in zip(blobs.bounds.tolist(), blobs.weights, strict=True):
+        # A smooth mover changes a sliver a frame, which says nothing along its way.
+        length, breadth = (bounds[a + 2] - bounds[a] for a in (axis, 1 - axis))
+        uses[bounds[axis], bounds[axis + 2]] += weight * min(1, 0.1 + (2 * length / breadth) ** 4)
+    kept = sorted(uses, key=uses.__getitem__, reverse=True)[:MOST_STRETCHES]
+    low, high = np.array(kept, np.float64).reshape(-1, 2).T
+    counts = np.array([uses[stretch] for stretch in kept])
+    weights = np.minimum(counts, 1) + 0.5 * np.log(np.maximum(counts, 1))
+    return low, high, weights * MOST_WEIGHT / max(MOST_WEIGHT, weights.sum())

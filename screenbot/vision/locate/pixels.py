@@ -1,0 +1,80 @@
+"""Small operations on whole pictures and on profiles (one number a pixel along an axis)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from screenbot.devices import Image
+
+Plane = NDArray[np.uint8]
+"""Rows x columns of one number."""
+Floats = NDArray[np.floating[Any]]
+
+
+def difference(one: Image, other: Image) -> Plane:
+    """How much each pixel differs, in the colour channel that differs most."""
+    blue, green, red = cv2.split(cv2.absdiff(one, other))
+    return np.asarray(cv2.max(cv2.max(blue, green), red), dtype=np.uint8)
+
+
+def steps_across(image: Image) -> Plane:
+    """Column x holds the step from pixel x - 1 to pixel x, so there is one column extra."""
+    padded = np.asarray(cv2.copyMakeBorder(image, 0, 0, 1, 1, cv2.BORDER_REPLICATE), np.uint8)
+    return difference(padded[:, 1:], padded[:, :-1])
+
+
+def steps_down(image: Image) -> Plane:
+    """Row y holds the step from pixel y - 1 to pixel y, so there is one row extra."""
+    padded = np.asarray(cv2.copyMakeBorder(image, 1, 1, 0, 0, cv2.BORDER_REPLICATE), np.uint8)
+    return difference(padded[1:], padded[:-1])
+
+
+def median_picture(images: Sequence[Image]) -> Image:
+    """The median of a few pictures, by a sort that is many times quicker than numpy's."""
+    layers = list(images)
+    middle = len(layers) // 2
+    for last in range(len(layers) - 1, middle - 1, -1):
+        for i in range(last):
+            pair = layers[i], layers[i + 1]
+            layers[i], layers[i + 1] = np.minimum(*pair), np.maximum(*pair)
+    return layers[middle]
+
+
+def column_means(plane: Plane) -> Floats:
+    return np.asarray(cv2.reduce(plane, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F), np.float64).ravel()
+
+
+def smoothed(profile: Floats, sigma: float) -> Floats:
+    blurred = cv2.GaussianBlur(profile[None], (0, 1), sigma, borderType=cv2.BORDER_REFLECT)
+    return np.asarray(blurred, np.float64).ravel()
+
+
+def widened(profile: Floats, reach: int) -> Floats:
+    """The greatest value within `reach` pixels of each pixel."""
+    kernel = np.ones((1, 2 * reach + 1), np.uint8)
+    return np.asarray(cv2.dilate(profile[None], kernel), np.float64).ravel()
+
+
+def sampled(profile: Floats, places: Floats) -> Floats:
+    """The profile at fractional places, and 0 beyond its ends."""
+    return np.interp(places, np.arange(len(profile)), profile, left=0, right=0)
+
+
+def peaks(profile: Floats) -> NDArray[np.intp]:
+    """The places of the local maxima, highest first."""
+    padded = np.pad(profile, 1, constant_values=-np.inf)
+    places = np.flatnonzero((profile > padded[:-2]) & (profile >= padded[2:]))
+    return places[np.argsort(-profile[places], kind="stable")]
+
+
+def bell(distance: Floats | float, sigma: Floats | float) -> Floats:
+    """A Gaussian whose peak is 1."""
+    return np.exp(-0.5 * np.minimum(np.square(np.divide(distance, sigma)), 100.0))
+
+
+def normal(distance: Floats | float, sigma: Floats | float) -> Floats:
+    """A Gaussian whose area is 1."""
+    return np.asarray(bell(distance, sigma) / (sigma * np.sqrt(2 * np.pi)))
