@@ -1,0 +1,1 @@
+"""Tetris on the screen: everything between a frame and the keys."""

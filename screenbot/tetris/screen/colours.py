@@ -1,0 +1,49 @@
+"""How cells are measured and compared. A patch is `SIDE` x `SIDE` x (blue, green, red)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from screenbot.devices import Frame, Image
+from screenbot.geometry import Grid
+from screenbot.vision.cells import cell_patches
+
+SIDE = 6
+SAME_TINT = 14.0  # levels of 255: above what scaling and compression do to a cell's mean
+RIM_WEIGHT = 0.5  # neighbours and grid lines bleed into the rim, so it counts for less
+
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+MIDDLE = np.pad(np.ones((SIDE - 2, SIDE - 2), np.bool_), 1)
+_ZONES = np.stack([MIDDLE / MIDDLE.sum(), RIM_WEIGHT * ~MIDDLE / (~MIDDLE).sum()], axis=-1)
+_TINTING = np.kron(_ZONES.reshape(-1, 2), np.eye(3)).astype(np.float32)
+
+
+def patches_of(frame: Frame, grid: Grid) -> Image:
+    return np.ascontiguousarray(cell_patches(frame, grid, SIDE))
+
+
+def tints_of(patches: Image) -> Floats:
+    """Six numbers a patch: the mean colour of its middle, then the weighted one of its rim."""
+    flat = patches.reshape(*patches.shape[:-3], SIDE * SIDE * 3).astype(np.float32)
+    return np.asarray(flat @ _TINTING)
+
+
+def apart(tints: Floats, others: Floats) -> Floats:
+    """The largest difference in any of the six numbers. The two arrays broadcast."""
+    gaps = np.abs(tints[..., 0] - others[..., 0])
+    for n in range(1, tints.shape[-1]):  # quicker than a reduction along so short an axis
+        gaps = np.maximum(gaps, np.abs(tints[..., n] - others[..., n]))
+    return np.asarray(gaps)
+
+
+def nearest(tints: Floats, known: Floats) -> Floats:
+    """How far each of `tints` is from the closest of the list `known`."""
+    return np.asarray(apart(tints[..., None, :], known).min(axis=-1, initial=np.inf))
+
+
+def differences(patches: Image, others: Image) -> Image:
+    """The largest difference in any channel, for each pixel of each patch, in a row."""
+    gap = np.maximum(patches, others) - np.minimum(patches, others)
+    largest = np.maximum(np.maximum(gap[..., 0], gap[..., 1]), gap[..., 2])
+    return np.asarray(largest.reshape(*largest.shape[:-2], SIDE * SIDE))

@@ -1,0 +1,101 @@
+"""From patches to what each cell might be. Which cells fall is decided later, in `scene`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from screenbot.devices import Image
+from screenbot.tetris.screen.colours import (
+    MIDDLE,
+    SAME_TINT,
+    Flags,
+    Floats,
+    apart,
+    differences,
+    tints_of,
+)
+from screenbot.tetris.screen.palette import Palette
+from screenbot.tetris.screen.well import Well
+
+NOISE = 11.0  # mean change of a cell that still counts as empty
+LEAST_CHANGE = 18  # for a pixel to count as painted
+UNPAINTED_SHARE = 0.3  # of its footprint, that a block may leave as it was
+BOLD_SHARE = 0.45  # of the usual contrast: a glow or a shadow stays under it
+EVEN_SHARE = 0.5
+ALIKE_SHARE = 0.18  # of their contrast: how much the cells of one piece may differ
+SIGHTINGS_TO_ABSORB = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """One frame's cells as masks of a `Well`, from the weakest evidence to the strongest."""
+
+    well: Well
+    patches: Image
+    tints: Floats
+    leeway: Floats
+    """How far another cell's tint may be from each cell's, in the same piece."""
+    marked: int
+    """Not as when empty: blocks, ghosts, text and sparks."""
+    filled: int
+    """Painted all over, as a block is."""
+    bold: int
+    """Filled too strongly to be explained away."""
+    blocks: int
+    """In a tint that has behaved as a block."""
+    ghosts: int
+
+    def tints_in(self, mask: int) -> Floats:
+        return self.tints[self.well.unpack(mask)]
+
+    def like(self, mask: int) -> int:
+        """The marked cells that look like the first cell of `mask`."""
+        col, row = self.well.cells(mask & -mask)[0]
+        close = apart(self.tints, self.tints[row, col]) < self.leeway[row, col]
+        return self.well.pack(close) & self.marked
+
+
+class Eye:
+    """All that is known of how one board looks."""
+
+    def __init__(self, empty: Image, guessed: Flags, footprint: Flags, contrast: float) -> None:
+        self.empty, self.guessed = empty, guessed
+        self.footprint, self.contrast = footprint, contrast
+        self.palette = Palette()
+        self.well = Well(guessed.shape[1], guessed.shape[0])
+        self._watched = np.flatnonzero(footprint | MIDDLE.ravel())
+        self._stray_for = np.zeros(guessed.shape, np.int32)
+
+    def look(self, patches: Image) -> Cells:
+        changes = differences(patches, self.empty)
+        marked = changes[..., self._watched].mean(axis=-1) > NOISE
+        marked &= ~self._uncover(patches, marked)
+        painted = np.sort(changes[..., self.footprint], axis=-1)
+        least = painted[..., int(UNPAINTED_SHARE * painted.shape[-1])]
+        most = painted[..., int((1 - UNPAINTED_SHARE / 3) * painted.shape[-1])]
+        covered = marked & (least >= LEAST_CHANGE)
+        strong = covered & (least >= BOLD_SHARE * self.contrast)
+        tints = tints_of(patches)
+        blocks, ghosts = np.zeros_like(marked), np.zeros_like(marked)
+        blocks[marked], ghosts[marked] = self.palette.judge(tints[marked])
+        filled = strong | blocks | covered & (least >= EVEN_SHARE * most)
+        masks = (marked, filled, strong & ~self.guessed | blocks, blocks, ghosts)
+        leeway = np.maximum(SAME_TINT, ALIKE_SHARE * least).astype(np.float32)
+        return Cells(self.well, patches, tints, leeway, *map(self.well.pack, masks))
+
+    def _uncover(self, patches: Image, marked: Flags) -> Flags:
+        """Mend cells that were learnt with something on them, once they look like those above."""
+        above = differences(patches[2:], self.empty[:-2])[..., self._watched].mean(axis=-1)
+        bare = np.zeros_like(marked)
+        bare[2:] = marked[2:] & (above < NOISE / 3)
+        self.adopt(patches, bare)
+        return bare
+
+    def absorb(self, cells: Cells, strays: int) -> None:
+        """Take marks that stay while the game goes on around them into the background."""
+        self._stray_for = (self._stray_for + 1) * self.well.unpack(strays)
+        self.adopt(cells.patches, self._stray_for >= SIGHTINGS_TO_ABSORB)
+
+    def adopt(self, patches: Image, cells: Flags) -> None:
+        self.empty[cells] = patches[cells]
+        self.guessed[cells] = False

@@ -1,0 +1,63 @@
+"""Turns a list of keys into presses and releases that a game has time to notice."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+from screenbot.stages import KeyEvent
+
+
+class Fingers:
+    """Keys in one lane go one after another. Lanes run side by side."""
+
+    def __init__(self) -> None:
+        self.last_press = -math.inf
+        self.began: float | None = None
+        """When the first of the keys last asked for went down."""
+        self._lanes: list[deque[str]] = []
+        self._tap = 0.0
+        self._cause: float | None = None
+        self._down: dict[str, tuple[float, deque[str]]] = {}
+        """Each held key's time to come up, and its lane."""
+        self._rested: dict[str, float] = {}
+        self._gap = 0.0
+
+    @property
+    def sending(self) -> bool:
+        return any(self._lanes)
+
+    def tap(self, lanes: Sequence[Sequence[str]], seconds: float, cause: float | None) -> None:
+        self._lanes = [deque(lane) for lane in lanes]
+        self._tap = self._gap = seconds
+        self._cause, self.began = cause, None
+
+    def hold(self, key: str, cause: float | None) -> None:
+        """Keep `key` down until `stop`."""
+        self._lanes, self._tap, self._cause = [deque([key])], math.inf, cause
+
+    def stop(self) -> None:
+        """Send no more. Taps under way finish, and a held key comes up."""
+        self._lanes = []
+        for key, (until, lane) in self._down.items():
+            if until == math.inf:
+                self._down[key] = -math.inf, lane
+
+    def forget(self) -> None:
+        """Every key has been released by other means."""
+        self._lanes = []
+        self._down.clear()
+
+    def events(self, now: float) -> list[KeyEvent]:
+        events = []
+        for key in [key for key, (until, _) in self._down.items() if now >= until]:
+            del self._down[key]
+            self._rested[key] = now + self._gap
+            events.append(KeyEvent(key, down=False))
+        for lane in filter(None, self._lanes):
+            busy = lane[0] in self._down or any(lane is other for _, other in self._down.values())
+            if not busy and now >= self._rested.get(lane[0], now):
+                key = lane.popleft()
+                self._down[key], self.last_press = (now + self._tap, lane), now
+                events.append(KeyEvent(key, down=True, cause=self._cause))
+                self._cause, self.began = None, self.began or now
+        return events

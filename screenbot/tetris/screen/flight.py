@@ -1,0 +1,172 @@
+"""Playing one piece after another: wait for it, plan, steer, check its place, drop."""
+
+import math
+from dataclasses import replace
+
+from screenbot import tetris
+from screenbot.stages import PilotOptions, Plan
+from screenbot.tetris import Action
+from screenbot.tetris.screen.descent import Descent
+from screenbot.tetris.screen.discovery import Discovery
+from screenbot.tetris.screen.life import Life
+from screenbot.tetris.screen.mechanics import QUARTERS
+from screenbot.tetris.screen.planner import Planner, Route, Situation
+from screenbot.tetris.screen.profile import Rules
+from screenbot.tetris.screen.seat import Routine, Seat
+from screenbot.tetris.screen.stash import Stash
+from screenbot.tetris.screen.steering import Steering
+from screenbot.tetris.screen.well import Pose
+
+STEADY_SECONDS = 0.07  # for a stack that is not the one foreseen
+ANIMATION_SECONDS = 1.0
+DROP_SECONDS = 0.45  # outlasts a stall, since a second hard drop would hit the next piece
+SHORTEST_DROP = 0.025
+LOCK_SECONDS = 1.2
+TRIES_WITH_TURNS, TRIES = 9, 14
+TUCK_FAILURES = 2
+QUEUE_TO_PLAN_AHEAD = 4
+
+
+class Flight:
+    def __init__(self, seat: Seat, life: Life, rules: Rules, options: PilotOptions) -> None:
+        self.plan = Plan()
+        self.tucks = rules.tucks
+        self.descent = Descent(seat, rules.soft_drop)
+        self.discovery = Discovery(seat)
+        self.stash = Stash(seat)
+        self._seat, self._life = seat, life
+        self._steering = Steering(seat, self.descent)
+        self._planner = Planner(options.solver, seat.well, seat.mechanics)
+        self._period = 1 / options.pieces_per_second if options.pieces_per_second else 0.0
+        self._dropped_at = -math.inf
+        self._foreseen: int | None = None
+        """The stack that the last drop should leave."""
+        self._ahead: dict[Situation, Route] = {}
+        self._tuck_failures = 0
+
+    def run(self) -> Routine[None]:
+        seat = self._seat
+        while True:
+            pose = yield from self._arrival()
+            after_clear = self._life.new_piece(seat.well, seat.stack)
+            if self._foreseen is not None:
+                seat.mechanics.saw_spawn(pose)
+            self._foreseen, seat.kind = None, pose.shape.kind
+            self.stash.new_piece(seat.kind)
+            self._steering.new_piece(after_clear)
+            if pause := seat.pace.pauses[after_clear]:
+                yield from seat.wait(pause)
+            yield from self._place()
+            yield
+
+    def _arrival(self) -> Routine[Pose]:
+        """Wait until the board has come to rest and a piece can be made out."""
+        seat = self._seat
+        seat.kind = None
+        while True:
+            seat.stack = stack = seat.seen.stack
+            if stack != self._foreseen:
+                animated = seat.well.cleared(stack) != stack
+                seconds = ANIMATION_SECONDS if animated else STEADY_SECONDS
+                if (yield from seat.until(lambda: not seat.same_piece, seconds)):
+                    continue
+            if not seat.poses:
+                yield from seat.until(lambda: seat.poses or not seat.same_piece, seat.pace.patience)
+            if pose := (yield from self.descent.reveal()):
+                return pose
+
+    def _place(self) -> Routine[None]:
+        seat, tries = self._seat, 0
+        while pose := (yield from self.descent.reveal()):
+            seat.kind = pose.shape.kind
+            if key := self.discovery.next_key(pose):
+                if (yield from self.discovery.trial(key, pose)) is Action.HOLD:
+                    self.stash.swapped(pose.shape.kind)
+                continue
+            route = self._route(pose, tries)
+            self.plan = route.plan()
+            if route.hold or (self.stash.can_swap and not self.stash.held and not self.stash.queue):
+                yield from self.stash.swap()
+                continue
+            if route.keys and not (yield from self._steering.burst(pose, route.keys)):
+                tries += self._steering.listening
+                continue
+            if route.tuck and not (yield from self._tuck(route)):
+                tries += TRIES_WITH_TURNS
+                continue
+            if (yield from self._drop(route.target)):
+                return
+
+    def _situation(self, pose: Pose, tries: int) -> Situation:
+        seat, stash = self._seat, self.stash
+        actions = set(seat.keys) if tries < TRIES else set()
+        if tries >= TRIES_WITH_TURNS:
+            actions -= set(QUARTERS)
+        if not stash.can_swap:
+            actions.discard(Action.HOLD)
+        if gravity := seat.gauge.gravity:  # it will be lower by the time a key acts
+            pose = pose.moved(0, min(int(seat.pace.latency / gravity), seat.fall(pose)))
+        low = 2 * seat.well.top(seat.stack) > seat.well.rows
+        tucks = self.descent.can_push and (self.tucks or (self.tucks is None and low))
+        stack = seat.stack & ~seat.well.floating(seat.stack)
+        return Situation(stack, pose, stash.queue, stash.held, frozenset(actions), tucks)
+
+    def _route(self, pose: Pose, tries: int) -> Route:
+        now = self._situation(pose, tries)
+        prepared = self._ahead.pop(replace(now, queue=now.queue[:-1]), None)
+        return prepared or self._planner.route(now, self._timing())
+
+    def _timing(self) -> tetris.Timing | None:
+        gauge = self._seat.gauge
+        if gauge.gravity is None:
+            return None
+        return tetris.Timing(gauge.gravity, 2 * self._seat.pace.tap, gauge.lock_delay)
+
+    def _plan_ahead(self, stack: int) -> None:
+        """Use the time that the drop takes. A short queue is worth more than that time."""
+        seat, queue = self._seat, self.stash.queue
+        spawn = seat.mechanics.spawns.get(queue[0]) if len(queue) >= QUEUE_TO_PLAN_AHEAD else None
+        self._ahead = {}
+        if spawn and seat.well.fits(spawn, stack):
+            actions = frozenset(seat.keys)
+            then = replace(self._situation(spawn, 0), stack=stack, queue=queue[1:], actions=actions)
+            self._ahead[then] = self._planner.route(then, self._timing())
+
+    def _tuck(self, route: Route) -> Routine[bool]:
+        seat = self._seat
+        landed = seat.pose is not None and (yield from self.descent.land(seat.pose))
+        if landed and seat.pose and (yield from self._steering.burst(seat.pose, route.tuck)):
+            self.tucks, self._tuck_failures = True, 0
+            return True
+        self._tuck_failures += 1
+        if self._tuck_failures >= TUCK_FAILURES:
+            self.tucks = False
+        return False
+
+    def _drop(self, target: Pose) -> Routine[bool]:
+        """Lock the piece if it is over `target`. False if it is still in play."""
+        seat, well = self._seat, self._seat.well
+        if (early := self._dropped_at + self._period - seat.now) > 0:
+            yield from seat.wait(early)
+        pose = next((pose for pose in seat.poses if pose.place == target.place), None)
+        if pose is None or not seat.same_piece:
+            return False
+        landing = well.landing(pose, seat.stack)
+        locked = seat.stack | well.stamp(landing) & well.board
+        self._foreseen, self._dropped_at = well.cleared(locked), seat.now
+        self._life.dropping(well.full_rows(locked))
+        self.stash.dropping()
+        if Action.HARD_DROP in seat.keys:
+            seat.press([Action.HARD_DROP], seconds=max(seat.pace.tap, SHORTEST_DROP))
+            yield
+            self._plan_ahead(self._foreseen)
+            yield from seat.until(lambda: not seat.same_piece, DROP_SECONDS + seat.pace.patience)
+        elif (yield from self.descent.land(pose)):
+            yield from self.descent.settle(landing)
+
+        def resting() -> bool:
+            return seat.same_piece and seat.pose in (landing, None)
+
+        if resting() and (yield from seat.until(lambda: not resting(), LOCK_SECONDS)) is False:
+            return False
+        return not seat.same_piece

@@ -1,0 +1,54 @@
+"""Tetris, as a row of the table of games."""
+
+from collections.abc import Callable
+
+from screenbot.stages import Game, Mark, Plan
+from screenbot.tetris import Action, warm_up
+from screenbot.tetris.screen.learn import learn
+from screenbot.tetris.screen.mechanics import Mechanics
+from screenbot.tetris.screen.pilot import TetrisPilot
+from screenbot.tetris.screen.planner import Planner, Situation
+from screenbot.tetris.screen.profile import TetrisProfile
+from screenbot.tetris.screen.sighting import TetrisSighting
+from screenbot.tetris.screen.survey import HOLD, NEXT
+from screenbot.tetris.screen.tracker import TetrisTracker
+from screenbot.tetris.screen.well import Well
+
+USUAL_KEYS = {
+    "left": "left",
+    "right": "right",
+    "rotate_cw": "up",
+    "rotate_ccw": "z",
+    "soft_drop": "down",
+    "hard_drop": "space",
+    "hold": "c",
+}
+
+
+def adviser(profile: TetrisProfile, solver: str) -> Callable[[TetrisSighting], Plan]:
+    well = Well(profile.grid.cols, profile.grid.rows)
+    planner = Planner(solver, well, Mechanics(profile.rules))
+    unseen = () if HOLD in profile.panels else (Action.HOLD,)
+    actions = frozenset(map(Action, profile.keys or USUAL_KEYS)).difference(unseen)
+
+    def advise(seen: TetrisSighting) -> Plan:
+        if seen.pose is None:
+            return Plan()
+        return planner.route(Situation(seen.stack, seen.pose, seen.next, seen.hold, actions)).plan()
+
+    return advise
+
+
+GAME = Game(
+    kind="tetris",
+    profile_type=TetrisProfile,
+    usual_keys=USUAL_KEYS,
+    marks=(Mark.EMPTY, Mark.SOLID, Mark.GHOST),
+    learn=learn,
+    tracker=TetrisTracker,
+    pilot=TetrisPilot,
+    adviser=adviser,
+    warm_up=warm_up,
+    panels=(NEXT, HOLD),
+    usual_size=(10, 20),
+)

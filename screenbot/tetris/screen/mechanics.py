@@ -1,0 +1,146 @@
+"""Where this game's pieces come in, and where each turn really puts them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from screenbot.tetris import Action, Piece, Position, Turns
+from screenbot.tetris.screen.profile import Rules
+from screenbot.tetris.screen.shapes import FAMILIES, SHAPES, Shape
+from screenbot.tetris.screen.well import Pose, Well
+
+QUARTERS = {Action.ROTATE_CW: 1, Action.ROTATE_CCW: -1}
+SHIFTS = {Action.LEFT: -1, Action.RIGHT: 1}
+MOST_OFFSETS = 5
+FARTHEST = 3  # cells that a turn can move a bounding box
+ROOF_REFUSALS = 4  # in a row
+PROVEN = 3  # bursts in a row
+
+Turn = tuple[Shape, Action]
+Offset = tuple[int, int]
+
+
+class Mechanics:
+    def __init__(self, rules: Rules) -> None:
+        self.roof = rules.roof
+        self._refusals = 0
+        self.spawns = {kind: _pose(text) for kind, text in rules.spawn.items()}
+        self._last_spawns: dict[Piece, Pose] = {}
+        self._offsets: dict[Turn, list[Offset]] = {
+            (SHAPES[name], action): [_pose(text)[1:] for text in texts]
+            for action in QUARTERS
+            for name, texts in getattr(rules, action).items()
+            if texts
+        }
+        self._streaks = Counter(dict.fromkeys(self._offsets, PROVEN))
+
+    def offsets(self, shape: Shape, action: Action) -> list[Offset]:
+        """The plain turn, then the kicks seen so far. Until it is seen, a turn about the middle."""
+        after = shape.turned(QUARTERS[action])
+        about_middle = (shape.width - after.width) // 2, (shape.height - after.height) // 2
+        return self._offsets.get((shape, action), [about_middle])
+
+    def knows(self, shape: Shape, action: Action) -> bool:
+        return action not in QUARTERS or self._streaks[shape, action] > 0
+
+    def tries(self, pose: Pose, action: Action) -> list[Pose]:
+        """Where `action` tries to put the piece, in order."""
+        if action in SHIFTS:
+            return [pose.moved(SHIFTS[action], 0)]
+        turned = pose._replace(shape=pose.shape.turned(QUARTERS[action]))
+        return [turned.moved(*offset) for offset in self.offsets(pose.shape, action)]
+
+    def path(self, well: Well, stack: int, pose: Pose, actions: Iterable[Action]) -> list[Pose]:
+        """`pose`, and where each action leaves it. It ends early at one that is blocked."""
+        poses = [pose]
+        for action in actions:
+            moved = next((p for p in self.tries(poses[-1], action) if well.fits(p, stack)), None)
+            if moved is None:
+                break
+            poses.append(moved)
+        return poses
+
+    def saw_turn(self, well: Well, stack: int, before: Pose, action: Action, after: Pose) -> None:
+        turn, offset = (before.shape, action), (after.col - before.col, after.row - before.row)
+        if max(map(abs, offset)) > FARTHEST:
+            return
+        known = self.offsets(*turn)
+        if turn not in self._offsets or well.fits(self.tries(before, action)[0], stack):
+            if turn not in self._offsets or known[0][0] != offset[0]:
+                self._offsets[turn] = [offset]
+            self._streaks[turn] += 1
+        elif offset not in known and len(known) < MOST_OFFSETS:
+            known.append(offset)
+
+    def refused_above(self) -> None:
+        """A turn that would have reached above the board did not happen."""
+        self._refusals += 1
+        self.roof |= self._refusals >= ROOF_REFUSALS
+
+    def proven(self, turns: Iterable[Turn]) -> bool:
+        return all(self._streaks[turn] >= PROVEN for turn in turns)
+
+    def confirm(self, turns: Iterable[Turn], above_board: bool) -> None:
+        self._streaks.update(turns)
+        if above_board:
+            self._refusals = 0
+
+    def doubt(self, turns: list[Turn]) -> bool:
+        """A burst ended in the wrong column. True if one of its turns may be to blame."""
+        shaky = any(self._streaks[turn] < PROVEN for turn in turns)
+        for turn in turns:
+            self._streaks[turn] = 0 if self._streaks[turn] < PROVEN else PROVEN - 1
+        return shaky
+
+    def forget_turns(self) -> None:
+        self._offsets.clear()
+        self._streaks.clear()
+
+    def saw_spawn(self, pose: Pose) -> None:
+        """Some games spawn at random, so a new place must come twice running."""
+        kind = pose.shape.kind
+        known, last = self.spawns.get(kind), self._last_spawns.get(kind)
+        if known is None or (pose.row < known.row if pose.place == known.place else pose == last):
+            self.spawns[kind] = pose
+        self._last_spawns[kind] = pose
+
+    def rotation(self) -> dict[Piece, Turns]:
+        """The same knowledge as the solvers take it."""
+        return {
+            kind: _turns(
+                kind,
+                *(tuple(tuple(self.offsets(s, action)) for s in family) for action in QUARTERS),
+                self.spawns.get(kind),
+            )
+            for kind, family in FAMILIES.items()
+        }
+
+    def taught(self, rules: Rules) -> Rules:
+        tables: dict[str, dict[str, tuple[str, ...]]] = {action.value: {} for action in QUARTERS}
+        for (shape, action), offsets in sorted(self._offsets.items(), key=repr):
+            after = shape.turned(QUARTERS[action])
+            tables[action][shape.name] = tuple(_text(Pose(after, *offset)) for offset in offsets)
+        spawn = {kind: _text(pose) for kind, pose in sorted(self.spawns.items())}
+        return rules.model_copy(update={"roof": self.roof, "spawn": spawn, **tables})
+
+
+def position_of(pose: Pose) -> Position:
+    return Position(pose.col, pose.row, pose.shape.turns)
+
+
+Kicks = tuple[tuple[Offset, ...], ...]
+
+
+@lru_cache(maxsize=64)
+def _turns(kind: Piece, cw: Kicks, ccw: Kicks, spawn: Pose | None) -> Turns:
+    shapes = tuple(tuple(sorted(shape.cells)) for shape in FAMILIES[kind])
+    return Turns(shapes, cw, ccw, spawn and position_of(spawn))
+
+
+def _pose(text: str) -> Pose:
+    name, col, row = text.split()
+    return Pose(SHAPES[name], int(col), int(row))
+
+
+def _text(pose: Pose) -> str:
+    return f"{pose.shape.name} {pose.col} {pose.row}"

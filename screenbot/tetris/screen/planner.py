@@ -1,0 +1,88 @@
+"""Asking the solver where the piece should go, under the rules learnt so far."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from screenbot import tetris
+from screenbot.stages import Plan
+from screenbot.tetris import Action, Board, Piece, Placement, Reach, State
+from screenbot.tetris.screen.mechanics import QUARTERS, SHIFTS, Mechanics, position_of
+from screenbot.tetris.screen.well import Pose, Well
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    stack: int
+    pose: Pose
+    queue: tuple[Piece, ...]
+    held: Piece | None
+    actions: frozenset[Action]
+    """Those that may be used on this piece."""
+    tucks: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """Press hold if `hold`. Otherwise press `keys`, come down, and press `tuck`."""
+
+    target: Pose
+    keys: tuple[Action, ...]
+    hold: bool = False
+    tuck: tuple[Action, ...] = ()
+
+    def plan(self) -> Plan:
+        keys = [*self.keys, *([Action.SOFT_DROP, *self.tuck] if self.tuck else [])]
+        kind, cells = self.target.shape.kind, self.target.cells
+        move = {"piece": kind, "cells": cells, "hold": self.hold, "keys": keys}
+        text = f"{'hold, then ' * self.hold}{kind} to column {self.target.col}"
+        return Plan(move, text, tuple(cell for cell in cells if cell[1] >= 0))
+
+
+class Planner:
+    def __init__(self, solver: str, well: Well, mechanics: Mechanics) -> None:
+        self._solver = tetris.make_solver(solver)
+        self._well, self._mechanics = well, mechanics
+
+    def route(self, now: Situation, timing: tetris.Timing | None = None) -> Route:
+        """With no way to go, the route is straight down."""
+        well = self._well
+        rules = tetris.Rules(
+            self._mechanics.rotation(), now.actions, Reach.DROPS, timing, hidden_rows=False
+        )
+        board = Board.empty(well.cols, well.rows).with_blocks(well.cells(now.stack))
+        state = State(board, now.pose.shape.kind, now.queue, now.held, position_of(now.pose))
+        candidates, tucks = None, {}
+        if now.tucks and now.stack << well.stride & well.board & ~now.stack:
+            candidates = tetris.placements(rules, state)
+            tucks = dict(self._tucks(now, candidates))
+            candidates += tucks
+        choice = self._solver.choose(rules, state, candidates if tucks else None)
+        if choice is None:
+            return Route(well.landing(now.pose, now.stack), ())
+        return tucks.get(choice) or Route(self._pose(choice), choice.keys, choice.hold)
+
+    def _pose(self, placement: Placement) -> Pose:
+        pose = self._well.pose(self._well.mask(placement.cells))
+        assert pose is not None
+        return pose
+
+    def _tucks(
+        self, now: Situation, drops: Collection[Placement]
+    ) -> Iterator[tuple[Placement, Route]]:
+        """The places that one more key reaches from a landing, and no straight drop does."""
+        well, mechanics = self._well, self._mechanics
+        landings = {self._pose(drop): drop.keys for drop in drops if not drop.hold}
+        reached = set(landings)
+        for landing, action in product(landings, now.actions & {*SHIFTS, *QUARTERS}):
+            path = mechanics.path(well, now.stack, landing, [action])
+            target = well.landing(path[-1], now.stack)
+            if target not in reached and mechanics.knows(landing.shape, action):
+                reached.add(target)
+                keys = (
+                    *landings[landing],
+                    *[Action.SOFT_DROP] * (landing.row - now.pose.row),
+                    action,
+                )
+                route = Route(target, landings[landing], tuck=(action,))
+                yield Placement(target.shape.kind, target.cells, keys), route

@@ -1,0 +1,98 @@
+"""What a profile holds about one Tetris game. All of it is learnt, and all of it can be edited."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from screenbot.geometry import Box
+from screenbot.profile import Profile, Table
+from screenbot.tetris.pieces import Piece
+from screenbot.tetris.screen.colours import SIDE
+from screenbot.tetris.screen.shapes import SHAPES
+
+SURROUNDINGS = (9, 5)  # cells beside and above the board, within which panels are looked for
+SHAPE = f"(?:{'|'.join(SHAPES)})"
+GUESSED = "?"
+
+Milliseconds = Annotated[float, Field(ge=0, le=60_000)]
+ShapeName = Annotated[str, StringConstraints(pattern=f"^{SHAPE}$")]
+PoseText = Annotated[str, StringConstraints(pattern=rf"^{SHAPE} -?\d{{1,3}} -?\d{{1,3}}$")]
+TintText = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6} #[0-9a-fA-F]{6}$")]
+TileText = Annotated[
+    str, StringConstraints(pattern=rf"^(#[0-9a-fA-F]{{6}}|[A-Za-z0-9+/]{{{SIDE * SIDE * 4}}})$")
+]
+MapRow = Annotated[str, StringConstraints(pattern=r"^\d{1,5}\??( \d{1,5}\??)*$")]
+FootprintRow = Annotated[str, StringConstraints(pattern=f"^[#.]{{{SIDE}}}$")]
+Turns = dict[ShapeName, tuple[PoseText, ...]]
+
+
+class Rules(Table):
+    soft_drop: Literal["tap", "hold", "instant"] | None = Field(
+        None, description="The quicker way down: tap or hold the key. Instant: one tap lands"
+    )
+    tucks: bool | None = Field(None, description="Whether a piece that has landed can still move")
+    roof: bool = Field(False, description="Whether a turn fails if it would reach above the board")
+    spawn: dict[Piece, PoseText] = Field(
+        {}, description="Shape, column and row in which each piece comes in"
+    )
+    rotate_cw: Turns = Field({}, description="Shape = new shape, columns right, rows down; kicks")
+    rotate_ccw: Turns = Field({}, description="As rotate_cw")
+
+
+class Timing(Table):
+    tap_ms: Annotated[float, Field(ge=1, le=1000)] = Field(
+        34, description="How long a key stays down, and then up"
+    )
+    overlap: bool = Field(True, description="Whether a turn and a shift may be pressed together")
+    latency_ms: Milliseconds = Field(60, description="From a key to its effect on the screen")
+    gravity_ms: Milliseconds | None = Field(None, description="For a piece to fall one row")
+    lock_delay_ms: Milliseconds | None = Field(
+        None, description="Longest rest that a piece outlived"
+    )
+    pause_after_drop_ms: Milliseconds = Field(0, description="While a new piece ignores keys")
+    pause_after_clear_ms: Milliseconds = Field(0, description="The same, after rows were cleared")
+
+
+class Looks(Table):
+    blocks: tuple[TintText, ...] = Field((), description="Colours of a block's middle and rim")
+    ghosts: tuple[TintText, ...] = Field((), description="The same for the ghost")
+    contrast: Annotated[float, Field(ge=0, le=255)] = Field(
+        description="How far a pale block is from an empty cell, of 255"
+    )
+    footprint: tuple[FootprintRow, ...] = Field(
+        min_length=SIDE, max_length=SIDE, description="The part of its cell that a block paints"
+    )
+    seek_panels: bool = Field(False, description="Whether play still looks for next and hold")
+    empty_map: tuple[MapRow, ...] = Field(description="Each cell's empty tile; ? marks a guess")
+    empty_tiles: tuple[TileText, ...] = Field(description="A colour, or 6x6 BGR pixels in base64")
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        if "#" not in "".join(self.footprint):
+            raise ValueError("footprint needs at least one #")
+        numbers = (int(word.rstrip(GUESSED)) for row in self.empty_map for word in row.split())
+        if max(numbers, default=0) >= len(self.empty_tiles):
+            raise ValueError("empty_map names a tile that empty_tiles lacks; the first is 0")
+        return self
+
+    def fits(self, cols: int, rows: int) -> bool:
+        return [len(row.split()) for row in self.empty_map] == [cols] * rows
+
+
+class TetrisProfile(Profile):
+    game: str = "tetris"
+    rules: Rules = Field(Rules(), description="Learnt by playing")
+    timing: Timing = Field(Timing(), description="Learnt by playing")
+    looks: Looks | None = Field(None, description="Learnt by watching; relearnt if removed")
+
+    @property
+    def surroundings(self) -> Box:
+        grid = self.grid
+        across, down = SURROUNDINGS[0] * grid.cell_width, SURROUNDINGS[1] * grid.cell_height
+        box = grid.box
+        return Box(box.left - across, box.top - down, box.width + 2 * across, box.height + 2 * down)
+
+    @property
+    def view(self) -> Box:
+        seeking = self.looks is not None and self.looks.seek_panels
+        return super().view.union(self.surroundings) if seeking else super().view

@@ -1,0 +1,159 @@
+"""Telling the stack, the falling piece and its ghost apart, by how they must behave."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from screenbot.tetris.screen.eye import Cells
+from screenbot.tetris.screen.well import PIECE_CELLS, Well
+
+# What speaks for four cells being the falling piece, when the stack is not known.
+ALONE, ONE_TINT, OWN_TINT, HAS_GHOST, EACH_NEW_CELL, WAS_HANGING = 4.0, 3.0, 2.0, 2.0, 1.5, 1.0
+CONVINCING = 3.5
+MOST_CANDIDATES = 40
+MOST_STRAYS = 2  # pale cells that may be passed over; more may be a piece in a new colour
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """One reading of a frame, as masks of a `Well`."""
+
+    stack: int
+    piece: int = 0
+    """Its cells on the board. More may be above it."""
+    ghost: int = 0
+    """The cells of the ghost that the piece does not hide."""
+    clutter: int = 0
+    """Marks that are no part of the game."""
+    foreseen: bool = False
+    """Whether this follows from an earlier scene by the rules."""
+
+
+def completions(well: Well, piece: int, stack: int) -> list[int]:
+    """The tetrominoes that show as `piece`, with their other cells above the board."""
+    if piece.bit_count() >= PIECE_CELLS or not piece & well.lines[0]:
+        return [piece] if well.pose(piece) else []
+    found = well.tetrominoes(piece | well.sky)
+    return [whole for whole in found if whole & well.board == piece and not whole & stack]
+
+
+def follow(cells: Cells, before: Scene) -> Scene | None:
+    """The scene that the rules lead to from `before`, if the cells bear one out."""
+    for stack in _next_stacks(cells.well, before):
+        scene = None if stack & ~cells.marked else _on_stack(cells, stack, before.clutter)
+        if scene and (scene.clutter & cells.filled & ~before.clutter).bit_count() <= MOST_STRAYS:
+            return scene
+    return None
+
+
+def _next_stacks(well: Well, before: Scene) -> Iterator[int]:
+    yield before.stack
+    wholes = completions(well, before.piece, before.stack) if before.piece else []
+    landed = [well.dropped(whole, before.stack) & well.board for whole in wholes]
+    for piece in dict.fromkeys([*landed, before.ghost, 0]):
+        yield before.stack | piece
+        yield well.cleared(before.stack | piece)
+
+
+def _on_stack(cells: Cells, stack: int, old_clutter: int) -> Scene | None:
+    """Account for every bold cell outside `stack` as a piece and its ghost."""
+    well = cells.well
+    loose = cells.marked & ~stack
+    filled = cells.filled & loose & ~(old_clutter & ~cells.blocks)
+    needed = filled & cells.bold
+    if needed.bit_count() > 2 * PIECE_CELLS or filled.bit_count() > 6 * PIECE_CELLS:
+        return None
+    scenes = []
+    for whole in well.tetrominoes(filled | well.sky):
+        piece, under = whole & well.board, well.dropped(whole, stack) & ~whole & loose
+        if needed & ~piece & ~under or not piece & ~cells.ghosts:
+            continue
+        if under and under & (cells.blocks | cells.like(piece)):
+            continue
+        scenes.append(Scene(stack, piece, under, loose & ~piece & ~under, foreseen=True))
+    if scenes:
+        return min(scenes, key=lambda s: ((s.clutter & filled).bit_count(), -s.ghost.bit_count()))
+    if piece := _sliding_piece(well, loose & ~cells.ghosts, needed & ~cells.ghosts):
+        under = well.dropped(piece, stack) & ~piece & cells.ghosts
+        return Scene(stack, piece, under, foreseen=True)
+    ghost = _lone_ghost(cells, loose, stack)
+    return None if needed & ~ghost else Scene(stack, 0, ghost, loose & ~ghost, foreseen=True)
+
+
+def _sliding_piece(well: Well, marks: int, needed: int) -> int:
+    """A piece that is drawn between two rows, as the upper of them."""
+    for whole in well.tetrominoes(marks) if marks.bit_count() <= 3 * PIECE_CELLS else ():
+        smear = whole | whole << well.stride
+        if not smear & ~marks and not needed & ~smear and not well.around(smear) & marks:
+            return whole
+    return 0
+
+
+def _lone_ghost(cells: Cells, loose: int, stack: int) -> int:
+    """The ghost of a piece that is wholly above the board."""
+    for ghost in (loose & cells.ghosts, loose & ~cells.blocks):
+        if cells.well.pose(ghost) and not cells.well.fall(ghost, stack):
+            return ghost
+    return 0
+
+
+def afresh(cells: Cells, before: Scene | None) -> Scene:
+    """The likeliest scene, with no trust in the stack that was there before."""
+    well = cells.well
+    few_ghosts = cells.ghosts if cells.ghosts.bit_count() <= PIECE_CELLS else 0
+    solid = cells.filled & ~few_ghosts
+    new = solid & ~(before.stack | before.piece) if before else 0
+    piece, ghost = _likeliest_piece(cells, solid, new if new.bit_count() <= PIECE_CELLS else 0)
+    stack = solid & ~piece & ~ghost
+    stack &= ~(well.floating(stack) & ~cells.blocks)
+    if piece:
+        wholes = completions(well, piece, stack)
+        ghost |= max((well.dropped(w, stack) & few_ghosts for w in wholes), key=int.bit_count)
+    else:
+        ghost = _lone_ghost(cells, few_ghosts, stack)
+    return Scene(stack, piece, ghost, cells.marked & ~stack & ~piece & ~ghost)
+
+
+def _likeliest_piece(cells: Cells, solid: int, new: int) -> tuple[int, int]:
+    well, like = cells.well, cache(cells.like)
+    wholes = list(well.tetrominoes(solid | well.sky, clear_of=solid | well.floor))
+    if new:  # a piece that has just moved may be resting
+        near = new | well.around(new)
+        near = (near | well.around(near)) & solid
+        wholes += [whole for whole in well.tetrominoes(near) if not new & ~whole]
+    best, best_score = (0, 0), CONVINCING
+    for whole in sorted(wholes, key=lambda whole: whole & -whole)[:MOST_CANDIDATES]:
+        piece = whole & well.board
+        same = like(piece & -piece)
+        ghost = _ghost_under(cells, whole, solid, same)
+        rest = solid & ~piece & ~ghost
+        score = (
+            ALONE * (not well.around(piece) & rest)
+            + ONE_TINT * (not piece & ~same)
+            + OWN_TINT * (not well.around(piece) & same & rest)
+            + HAS_GHOST * bool(ghost)
+            + EACH_NEW_CELL * (piece & new).bit_count()
+            + WAS_HANGING * (well.floating(solid) & piece).bit_count()
+            - well.floating(rest).bit_count() / PIECE_CELLS
+            - (PIECE_CELLS - piece.bit_count()) / PIECE_CELLS
+            - max(0, well.top(piece)) / well.rows
+        )
+        if score > best_score:
+            best, best_score = (piece, ghost), score
+    return best
+
+
+def _ghost_under(cells: Cells, whole: int, solid: int, same: int) -> int:
+    """A copy of the piece where it would land, in a tint that nothing else has."""
+    well = cells.well
+    first = well.dropped(whole, solid & ~whole)
+    for rows in range(1, PIECE_CELLS + 1):
+        copy = first << rows * well.stride
+        ghost = copy & ~whole
+        if copy & ~well.board:
+            break
+        if ghost & ~solid or ghost & (same | cells.blocks) or well.fall(copy, solid & ~copy):
+            continue
+        if cells.like(ghost) & solid == ghost:
+            return ghost
+    return 0

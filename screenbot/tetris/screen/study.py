@@ -1,0 +1,61 @@
+"""Learning a board's looks from a clip, and checking that it behaves as Tetris does."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from screenbot.devices import Image
+from screenbot.errors import Unsure
+from screenbot.tetris.screen.background import block_footprint, empty_board, uncovered
+from screenbot.tetris.screen.colours import SAME_TINT, apart, tints_of
+from screenbot.tetris.screen.eye import Eye
+from screenbot.tetris.screen.follower import Follower
+from screenbot.tetris.screen.sighting import TetrisSighting
+
+MOST_PICTURES = 48
+LEAST_MOVING_SHARE = 0.25  # of the changes seen, that must be a piece on the move
+MOST_FLOATING_SHARE = 0.4
+CHECK_BOX = "Check the board's box and its columns and rows (--region, --grid)."
+
+
+def differ(patches: Image, others: Image) -> bool:
+    return bool((apart(tints_of(patches), tints_of(others)) > SAME_TINT).any())
+
+
+def first_eye(pictures: Sequence[Image]) -> tuple[Eye, Image]:
+    """An eye that knows the empty board, and the pictures that it was learnt from."""
+    distinct = [*pictures[:1], *(now for was, now in pairwise(pictures) if differ(was, now))]
+    clip = uncovered(np.stack(distinct[-MOST_PICTURES:])) if distinct else np.zeros(0, np.uint8)
+    if len(clip) < 2:
+        raise Unsure("Nothing moves on the board. Start the game, and let a piece fall.")
+    empty, guessed = empty_board(clip)
+    return Eye(empty, guessed, *block_footprint(clip, empty)), clip
+
+
+def study(eye: Eye, clip: Image) -> None:
+    """Teach `eye` the tints in `clip`. Raises `Unsure` unless a tetromino falls in it."""
+    _sightings(eye, clip)  # the first reading only casts votes
+    seen = _sightings(eye, clip)
+    steps = [(a, b) for a, b in pairwise(seen) if (a.stack, a.piece) != (b.stack, b.piece)]
+    moves = [(a, b) for a, b in steps if a.piece and b.piece and a.stack == b.stack]
+    if not any(_fell(*move) for move in moves):
+        raise Unsure(
+            "No piece of four cells was seen to fall. Let the game run for a few seconds. "
+            f"If it is running: {CHECK_BOX}"
+        )
+    if len(moves) < LEAST_MOVING_SHARE * len(steps) or 2 * len(seen) < len(clip):
+        raise Unsure(f"Most of what changes on the board is not a falling piece. {CHECK_BOX}")
+    if sum(bool(eye.well.floating(s.stack)) for s in seen) > MOST_FLOATING_SHARE * len(seen):
+        raise Unsure(f"Blocks hang above the bottom of the board. {CHECK_BOX}")
+
+
+def _sightings(eye: Eye, clip: Image) -> list[TetrisSighting]:
+    return [seen for seen in map(Follower(eye).read, clip) if isinstance(seen, TetrisSighting)]
+
+
+def _fell(before: TetrisSighting, after: TetrisSighting) -> bool:
+    pose = after.well.pose(after.piece)
+    return pose is not None and any(
+        was.shape.kind == pose.shape.kind and was.row < pose.row for was in before.poses
+    )
