@@ -48,9 +48,21 @@ class Rules:
         if self.growth < 0:
             raise BadInput(f"A growth of {self.growth} would shrink the snake. Give 0 or more.")
 
+    @property
+    def area(self) -> int:
+        """The number of open cells: the length of a snake that has won."""
+        return self.cols * self.rows - sum(map(self.is_on_board, self.walls))
+
+    def board(self) -> "Rules":
+        """These rules with the usual growth and tail, as the key to what depends on shape alone."""
+        return Rules(self.cols, self.rows, self.wrap, walls=self.walls)
+
+    def is_on_board(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.cols and 0 <= cell[1] < self.rows
+
     def is_open(self, cell: Cell) -> bool:
         """Whether the cell is on the board, and no wall."""
-        return 0 <= cell[0] < self.cols and 0 <= cell[1] < self.rows and cell not in self.walls
+        return self.is_on_board(cell) and cell not in self.walls
 
     def open_cells(self) -> list[Cell]:
         cells = ((col, row) for row in range(self.rows) for col in range(self.cols))
@@ -61,6 +73,13 @@ class Rules:
         across, down = _DELTAS[move]
         col, row = cell[0] + across, cell[1] + down
         return (col % self.cols, row % self.rows) if self.wrap else (col, row)
+
+    def distance(self, start: Cell, end: Cell) -> int:
+        """The steps between two cells on an empty board."""
+        across, down = abs(start[0] - end[0]), abs(start[1] - end[1])
+        if self.wrap:
+            return min(across, self.cols - across) + min(down, self.rows - down)
+        return across + down
 
     def move_between(self, start: Cell, end: Cell) -> Move | None:
         return next((move for move in MOVES if self.neighbour(start, move) == end), None)

@@ -1,0 +1,202 @@
+"""A beam search through time for routes from the head to a goal. It knows no rules, only tables.
+
+Layer t holds the most promising routes of t steps. No route crosses itself, or comes back to one
+of its own faces by another junction. Every layer keeps a route that is free of debt, if there is
+one, and on streets such a route can always go on. So from a tidy body the search cannot fail.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
+
+WAYS = 4
+STEP = 16  # the cost of one step, against which all tolls are set
+RANKS = 256  # scores are sorted into this many buckets: exactly in the first half, then by STEP
+
+# The last step of a route. `parent` is its place in the layer before.
+TIP = np.dtype([(name, np.int32) for name in ("cell", "way", "parent", "debt", "toll", "score")])
+Tips = NDArray[Any]
+Trails = NDArray[np.int64]
+"""[place in the layer, word]: one bit for each cell and face that the route has touched."""
+
+
+class Style(NamedTuple):
+    width: int
+    """Routes in a layer."""
+    per_cell: int
+    """Routes in a layer that may end on one cell."""
+    slack: int
+    """How many steps longer than the shortest a route may be."""
+    sprawl: int
+    """The toll for entering a new face. Few faces make a compact body, which is seldom in the way."""
+    turn: int
+    """The toll for turning."""
+    risk: int
+    """The toll for a step after which a key that lands a tick late would crash."""
+
+
+class Quest(NamedTuple):
+    streets: Streets
+    ground: Ints
+    """[cell, move]: the neighbour, street or no street."""
+    free_at: Ints
+    opens_at: Ints
+    """[cell]: the first step that may enter it."""
+    dues: Ints
+    tolls: Ints
+    """[cell, move]: any further toll."""
+    to_go: Ints
+    """[cell]: an estimate of the steps to a goal, which is 0 on the goals alone."""
+    expected: int
+    """An estimate of the steps that the route will take."""
+
+
+class Route(NamedTuple):
+    cells: Ints
+    ways: Ints
+    toll: int
+
+
+def search(quest: Quest, style: Style, head: int, heading: int, horizon: int) -> list[Route]:
+    """The routes found to a goal. Failing that, the longest found, up to `horizon` steps."""
+    layers = np.empty((horizon + 1, style.width), TIP)
+    layers[0, 0] = head, heading, NONE, 0, 0, 0
+    children = np.empty(WAYS * style.width, TIP)
+    trails = np.zeros((2, style.width, len(quest.free_at) // 64 + 1), np.int64)
+    ends = np.empty(((style.slack + 1) * style.width, 2), np.int32)
+    routes = []
+    for time, place in ends[: _grow(quest, style, layers, children, trails, ends)].tolist():
+        cells, ways = np.empty(time, np.int32), np.empty(time, np.int32)
+        routes.append(Route(cells, ways, _trace(layers, place, cells, ways)))
+    return routes
+
+
+@njit(cache=True)
+def _grow(
+    quest: Quest, style: Style, layers: Tips, children: Tips, trails: Trails, ends: Ints
+) -> int:
+    """Fill in the layers. Lists the time and place of the routes' `ends`, and counts them."""
+    faces, to_go = quest.streets.faces, quest.to_go
+    crowd = np.zeros(len(to_go), np.int32)
+    _mark(trails[0], 0, faces, layers[0, 0]["cell"])
+    time, stop, size, found = 0, len(layers) - 1, len(layers[:1]), 0
+    while time < stop:
+        old, new = trails[time & 1], trails[~time & 1]
+        count = _extend(quest, style, layers[time], size, old, time + 1, children)
+        if count == 0:
+            break
+        time += 1
+        size = _select(to_go, style, children, count, time, crowd, layers[time])
+        for place in range(size):
+            tip = layers[time, place]
+            for word in range(old.shape[1]):
+                new[place, word] = old[tip["parent"], word]
+            _mark(new, place, faces, tip["cell"])
+            if to_go[tip["cell"]] == 0:
+                stop = min(stop, time + style.slack)
+                ends[found, 0], ends[found, 1] = time, place
+                found += 1
+    for place in range(size if time and not found else 0):
+        if layers[time, place]["debt"] < time:
+            ends[found, 0], ends[found, 1] = time, place
+            found += 1
+    return found
+
+
+@njit(cache=True)
+def _extend(
+    quest: Quest, style: Style, tips: Tips, size: int, trails: Trails, time: int, children: Tips
+) -> int:
+    """Write every legal next step of the routes into `children`, and count them."""
+    (exits, gates, partner, _), ground, free_at, opens_at, dues, tolls, to_go, expected = quest
+    count = 0
+    for place in range(size):
+        tip = tips[place]
+        cell, heading = tip["cell"], tip["way"]
+        for way in range(WAYS if to_go[cell] else 0):
+            near, face = exits[cell, way], gates[cell, way]
+            if way == heading ^ 2 or _blocked(opens_at, trails, place, near, time):
+                continue
+            debt, toll = tip["debt"], tip["toll"] + tolls[cell, way]
+            if face != NONE and _touched(trails, place, face):
+                if not _touched(trails, place, partner[cell]):
+                    continue
+            elif face != NONE:
+                debt = max(debt, dues[cell, way])
+                if dues[cell, way] or free_at[face] <= expected:
+                    toll += style.sprawl
+            if to_go[near] == 0 and debt >= time:
+                continue
+            if style.risk and _blocked(opens_at, trails, place, ground[near, way], time + 1):
+                toll += style.risk  # the next key must be on time
+            if heading != NONE and way != heading:
+                toll += style.turn
+                past = ground[cell, heading] if style.risk else NONE
+                if past != NONE and _blocked(opens_at, trails, place, ground[past, way], time + 1):
+                    toll += style.risk  # this turn, made one cell further on, would crash
+            child = children[count]
+            child["cell"], child["way"], child["parent"] = near, way, place
+            child["debt"], child["toll"] = debt, toll
+            child["score"] = STEP * max(time + to_go[near], debt + 1, expected) + toll
+            count += 1
+    return count
+
+
+@njit(cache=True)
+def _select(
+    to_go: Ints, style: Style, children: Tips, count: int, time: int, crowd: Ints, layer: Tips
+) -> int:
+    """Copy the best children into the layer, and count them. A sort by linked buckets."""
+    first, following = np.full(RANKS, NONE, np.int32), np.empty(count, np.int32)
+    lowest = children[0]["score"]
+    for index in range(count):
+        lowest = min(lowest, children[index]["score"])
+        crowd[children[index]["cell"]] = 0
+    for index in range(count):
+        behind = children[index]["score"] - lowest
+        rank = min(behind, RANKS // 2 + behind // STEP, RANKS - 1)
+        following[index], first[rank] = first[rank], index
+    size, has_solvent = 0, False
+    for index in first:
+        while index != NONE:
+            child = children[index]
+            index = following[index]
+            cell, solvent = child["cell"], child["debt"] < time
+            quota = style.per_cell * (1 if to_go[cell] else 2)
+            if (size < style.width - 1 and crowd[cell] < quota) or (solvent and not has_solvent):
+                has_solvent |= solvent
+                crowd[cell] += 1
+                layer[size] = child
+                size += 1
+    return size
+
+
+@njit(cache=True)
+def _blocked(opens_at: Ints, trails: Trails, place: int, cell: int, time: int) -> bool:
+    return cell == NONE or opens_at[cell] > time or _touched(trails, place, cell)
+
+
+@njit(cache=True)
+def _touched(trails: Trails, place: int, item: int) -> bool:
+    return bool(trails[place, item >> 6] >> (item & 63) & 1)
+
+
+@njit(cache=True)
+def _mark(trails: Trails, place: int, faces: Ints, cell: int) -> None:
+    for item in (cell, faces[cell, 0], faces[cell, 1]):
+        if item != NONE:
+            trails[place, item >> 6] |= 1 << (item & 63)
+
+
+@njit(cache=True)
+def _trace(layers: Tips, place: int, cells: Ints, ways: Ints) -> int:
+    """Fill in the route that ends at that place in layer `len(cells)`. Returns its toll."""
+    toll = layers[len(cells), place]["toll"]
+    for time in range(len(cells), 0, -1):
+        tip = layers[time, place]
+        cells[time - 1], ways[time - 1], place = tip["cell"], tip["way"], tip["parent"]
+    return int(toll)

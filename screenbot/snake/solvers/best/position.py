@@ -1,0 +1,112 @@
+"""A state as arrays, seen on one set of streets, and the questions that `best` asks of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from screenbot.snake.rules import Rules
+from screenbot.snake.solvers.best.beam import Quest, Route, Style, search
+from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
+from screenbot.snake.solvers.best.timetable import count_back, lay_body, list_dues, time_arrivals
+
+NEVER = 1 << 30
+
+
+@dataclass
+class Position:
+    rules: Rules
+    ground: Streets
+    streets: Streets
+    body: Ints
+    """Head first."""
+    food: list[int]
+    pending: int
+    heading: int
+
+    def __post_init__(self) -> None:
+        self.size = len(self.ground.exits)
+        # There are two faces more than junctions, and each junction takes two cells.
+        self.free_at = np.zeros(self.size + self.size // 2 + 2, np.int32)
+        self.debt = lay_body(self.streets, self.body, self.pending, self.free_at)
+
+    @property
+    def is_tidy(self) -> bool:
+        return self.debt == 0 and self.streets is not self.ground
+
+    @property
+    def full_length(self) -> int:
+        return len(self.body) + self.pending
+
+    def on(self, streets: Streets) -> "Position":
+        return Position(
+            self.rules, self.ground, streets, self.body, self.food, self.pending, self.heading
+        )
+
+    def after(self, route: Route) -> "Position":
+        steps, end = len(route.cells), int(route.cells[-1])
+        eats = end in self.food
+        pending = max(0, self.pending - steps + 1) + eats * self.rules.growth
+        length = len(self.body) + min(self.pending, steps - 1) + (pending > 0)
+        body = np.concatenate((route.cells[::-1], self.body))[:length]
+        food = [cell for cell in self.food if cell != end]
+        heading = int(route.ways[-1])
+        return Position(
+            self.rules, self.ground, self.streets, body, food, max(0, pending - 1), heading
+        )
+
+    def next_meal(self) -> float:
+        """The steps to expect to the next meal, if new food falls anywhere."""
+        soonest = self._soonest[self.free_at[: self.size] == 0]
+        if self.food:
+            soonest = np.minimum(soonest, self._soonest[self.food].min())
+        return int(soonest.sum()) / max(1, len(soonest))
+
+    def routes_to_food(self, style: Style, horizon: int) -> list[Route]:
+        """None of them adds to the body's debt. They may fall short of the food."""
+        opens_at = self._opens_at()
+        opens_at[self.food] = self.free_at[self.food] + 1  # the tail stays during a meal
+        tolls = np.zeros_like(self.streets.exits)
+        return self._search(self.food, opens_at, tolls, style, horizon)
+
+    def escapes(self, style: Style, tolls: Ints, margin: int = 0) -> tuple[list[Route], bool]:
+        """Routes that eat nothing, and whether they can go on for ever, `margin` cells longer.
+
+        One can if it joins the body's track behind the tail, or outlasts the whole body.
+        """
+        opens_at = self._opens_at()
+        opens_at[self.body] += margin
+        opens_at[self.food] = NEVER
+        horizon = min(self.full_length + margin, self.size) + 1
+        routes = self._search(self.body[1:], opens_at, tolls, style, horizon)
+        endless = [r for r in routes if self.free_at[r.cells[-1]] or len(r.cells) == horizon]
+        return endless or routes, bool(endless)
+
+    def _opens_at(self) -> Ints:
+        follows = self.rules.tail_follows and len(self.body) > 2  # no snake turns into its neck
+        return self.free_at[: self.size] + np.int32(not follows)
+
+    @cached_property
+    def _dues(self) -> Ints:
+        dues = np.empty_like(self.streets.exits)
+        list_dues(self.streets, self.free_at, self.debt, dues)
+        return dues
+
+    @cached_property
+    def _soonest(self) -> Ints:
+        # A tidy snake passes every free cell before it has taken more steps than there are.
+        limit = self.size - len(self.body) + 1 if self.is_tidy else self.size
+        soonest = np.full(self.size, limit, np.int32)
+        time_arrivals(self.streets.exits, self.free_at, self._dues, int(self.body[0]), soonest)
+        return soonest
+
+    def _search(
+        self, goals: Ints | list[int], opens_at: Ints, tolls: Ints, style: Style, horizon: int
+    ) -> list[Route]:
+        expected = int(self._soonest[goals].min()) if len(goals) else NONE
+        to_go = np.full(self.size, self.size, np.int32)
+        to_go[goals] = 0
+        ground, dues = self.ground.exits, self._dues
+        count_back(self.streets.exits, ground, self.free_at, dues, expected + style.slack, to_go)
+        quest = Quest(self.streets, ground, self.free_at, opens_at, dues, tolls, to_go, expected)
+        return search(quest, style, int(self.body[0]), self.heading, horizon)
