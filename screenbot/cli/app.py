@@ -2,7 +2,17 @@
 
 import typer
 
-from screenbot.cli import calibrate, demo, doctor, play, profiles, replay
+from screenbot.cli import (
+    bench_snake,
+    calibrate,
+    demo,
+    doctor,
+    play,
+    profiles,
+    replay,
+    train_snake,
+    watch_snake,
+)
 
 
 def group(summary: str) -> typer.Typer:
@@ -26,6 +36,9 @@ app.command()(calibrate.calibrate)
 app.command()(replay.replay)
 app.command()(profiles.profiles)
 app.command()(doctor.doctor)
+bench.command("snake")(bench_snake.bench_snake)
+watch.command("snake")(watch_snake.watch_snake)
+train.command("snake")(train_snake.train_snake)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")

@@ -30,13 +30,12 @@ class Features(NamedTuple):
     """No nearer, nearer, eaten."""
     ways_on: int
     """The free cells beside the new head."""
-    turns: int
     length: int
     """As a share of the board, in steps of LENGTH_STEP."""
 
 
-SHAPE = Features(fate=5, food=3, ways_on=4, turns=2, length=3)
-CRASH = Features(0, 0, 0, 0, 0)
+SHAPE = Features(fate=5, food=3, ways_on=4, length=3)
+CRASH = Features(0, 0, 0, 0)
 Values = NDArray[np.float64]
 
 
@@ -67,7 +66,7 @@ def _describe(rules: Rules, state: State, move: Move) -> Features:
     food = (food_distance(rules, state, move) < distance) + (after.head in state.food)
     ways_on = sum(cell not in after.body for cell in neighbours(rules)[after.head])
     share = int(length / rules.area / LENGTH_STEP)
-    return Features(fate, food, min(3, ways_on), int(move is not state.heading), min(2, share))
+    return Features(fate, food, min(3, ways_on), min(2, share))
 
 
 def policy_text(values: Values, seed: int, steps: int) -> str:
