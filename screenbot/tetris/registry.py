@@ -1,31 +1,51 @@
 """Solvers by name."""
 
+from collections.abc import Callable
+from pathlib import Path
+
+from screenbot import plugins
 from screenbot.errors import BadInput, suggestion
 from screenbot.tetris.board import Board
+from screenbot.tetris.kernels import survival
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.rules import GUIDELINE, State
-from screenbot.tetris.solver import Solver
-from screenbot.tetris.solvers.survival import Best
+from screenbot.tetris.solvers.base import Picker
+from screenbot.tetris.solvers.plugin import Plugin
+from screenbot.tetris.solvers.survival import Searcher, Sprinter, Survivor
+from screenbot.tetris.weights import WEIGHTS, Weights, read_weights
 
-SOLVERS = ("best", "attack", "sprint")
-DT20 = dict(
-    landing_height=-2.68,
-    eroded_cells=1.38,
-    row_transitions=-2.41,
-    column_transitions=-6.32,
-    holes=2.03,
-    shafts=-2.71,
-    hole_depth=-0.43,
-    rows_with_holes=-9.48,
-    diversity=0.89,
-    overflow=-300,
-)
+SOLVERS = tuple(WEIGHTS)
+_SEARCHING: dict[str, Callable[[Weights, float | None], Picker]] = {
+    "best": Searcher,
+    "sprint": Sprinter,
+    "attack": Searcher,
+}
 
 
-def make_solver(name: str = "best") -> Solver:
-    if name not in SOLVERS:
-        raise BadInput(f"There is no Tetris solver called {name!r}. {suggestion(name, SOLVERS)}")
-    return Best(DT20)
+def make_solver(name: str = "best", *, move_ms: float | None = None) -> Picker:
+    """A new solver: one of `SOLVERS`, `NAME=FILE` for other weights, or `module:name`.
+
+    `move_ms` is the time that one choice may take. Without it, choices are the same on every run.
+    """
+    if move_ms is not None and not 0 < move_ms <= 60_000:
+        raise BadInput(f"--move-ms {move_ms:g} is out of range. Give above 0, and at most 60000.")
+    if "=" not in name and plugins.is_plugin(name):
+        return Plugin(name)
+    return with_weights(*resolve(name), move_ms)
+
+
+def resolve(name: str) -> tuple[str, Weights]:
+    """The built-in solver that `NAME` or `NAME=FILE` means, and its weights."""
+    kind, has_file, file = name.partition("=")
+    if kind not in SOLVERS:
+        cure = suggestion(kind, SOLVERS, f"Choose from: {', '.join(SOLVERS)}, or module:name.")
+        raise BadInput(f"There is no Tetris solver called {kind!r}. {cure}")
+    own = read_weights(Path(file), survival.FEATURES) if has_file else {}
+    return kind, {**WEIGHTS[kind], **own}
+
+
+def with_weights(kind: str, weights: Weights, move_ms: float | None = None) -> Picker:
+    return _SEARCHING.get(kind, Survivor)(weights, move_ms)
 
 
 def warm_up(name: str = "best") -> None:

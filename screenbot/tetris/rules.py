@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 from screenbot.errors import BadInput
 from screenbot.tetris.board import Board
@@ -112,8 +113,7 @@ class Placement:
     spin: Spin = Spin.NONE
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What locking a piece leads to."""
 
     board: Board

@@ -33,6 +33,7 @@ from screenbot.tetris.kernels.base import (
     inner,
     kernel,
 )
+from screenbot.tetris.rules import COMBO_ATTACK, PERFECT_CLEAR_ATTACK, ROW_ATTACK
 
 FEATURES = (
     "landing_height", "eroded_cells", "row_transitions", "column_transitions", "holes", "wells",
@@ -43,6 +44,7 @@ ALL_PIECES = 0b1111111
 PILLAR_DEPTH = 3
 HOPELESS = -1e12
 SAME_SCORE = 1e-7
+INDEX = 31  # a mask that tells the compiler that an index is not negative
 
 SEARCH = np.dtype(
     [
@@ -54,7 +56,7 @@ SEARCH = np.dtype(
         ("drop_counts", "i8", 7),
         # The effort: see `solvers.survival.Effort`.
         *((name, "i8") for name in ("beam", "finalists", "replies", "wary", "alarmed")),
-        ("margin", "f8"),
+        *((name, "f8") for name in ("margin", "slack")),
         # Scratch. `left_*[x]` sums up the columns before x, and `right_*[x]` those from x on.
         ("left_value", "f8", PADDED + 1),
         *((name, "i8", PADDED + 1) for name in ("left_marks", "right_marks", "heights")),
@@ -76,6 +78,10 @@ NODE = np.dtype(
         ("move", "i8"),
     ]
 )
+TALLY = np.dtype(
+    [(name, "i8") for name in ("pieces", "lines", "attack", "keys", "offered", "combo")]
+    + [("back_to_back", "?")]
+)
 
 
 @inlined
@@ -85,10 +91,10 @@ def _survey(s: Record, board: Ints, first: int, last: int) -> tuple[float, int]:
     The marks have a bit for each row with a hole, and from bit SKY one for each step in height.
     """
     gaps = roofs = holes = buried = wells = shafts = pillars = marks = 0
-    left, column = board[np.uint64(first - 1)], board[np.uint64(first)]
+    left, column = board[first - 1 & INDEX], board[first & INDEX]
     left_height = bit_length(left)
     for x in range(first, last + 1):
-        right, height = board[np.uint64(x + 1)], bit_length(column)
+        right, height = board[x + 1 & INDEX], bit_length(column)
         covered = ~column & ((1 << height) - 1)
         gaps += bit_count(left & ~column)
         roofs += bit_count(column & covered << 1)
@@ -152,52 +158,69 @@ def _clear(s: Record, board: Ints, full: int, after: Ints) -> None:
 
 
 @inner
-def _score(s: Record, board: Ints, moves: Ints, count: int) -> float:
-    """Fill `s.scores` and return the best. Unless rows clear, only nearby columns are surveyed."""
-    width = s.width
-    s.left_full[1] = WALL
-    for x in range(1, width + 1):
+def _summarise(s: Record, board: Ints) -> None:
+    """Fill in the running totals that let `_score` survey only the columns near a piece."""
+    for x in range(1, s.width + 1):
         value, marks = _survey(s, board, x, x)
         s.left_value[x + 1] = s.left_value[x] + value
         s.left_marks[x + 1] = s.left_marks[x] | marks
         s.left_full[x + 1] = s.left_full[x] & board[x]
         s.right_marks[x], s.heights[x] = marks, bit_length(board[x])
-    for x in range(width, 0, -1):
+    for x in range(s.width, 0, -1):
         s.right_marks[x] |= s.right_marks[x + 1]
         s.right_full[x] = s.right_full[x + 1] & board[x]
+
+
+@inlined
+def _value_after(s: Record, board: Ints, shape: int, x: int, y: int, full: int) -> float:
+    for k in range(4):
+        board[x + k] ^= MASKS[shape, k] << y
+    if full:
+        _clear(s, board, full, s.cleared)
+        value, marks = _survey(s, s.cleared, np.int64(1), s.width)
+    else:
+        first, last = max(1, x - 1), min(s.width, x + WIDTHS[shape]) & INDEX
+        value, marks = _survey(s, board, first, last)
+        value += s.left_value[first] + s.left_value[s.width + 1] - s.left_value[last + 1]
+        marks |= s.left_marks[first] | s.right_marks[last + 1]
+    for k in range(4):
+        board[x + k] ^= MASKS[shape, k] << y
+    return _value(s, value, marks)
+
+
+@inner
+def _score(s: Record, board: Ints, moves: Ints, count: int, slack: float) -> float:
+    """Fill `s.scores` for a summarised board, and return the best.
+
+    A move is passed over if a rough guess at its score trails the best by more than `slack`.
+    """
+    before = _value(s, s.left_value[s.width + 1], s.right_marks[1])
+    roof = 2 * s.column_transitions + s.rows_with_holes
     best = HOPELESS
     for index in range(count):
-        shape, x, y = np.uint64(moves[index, SHAPE]), moves[index, X] & 31, moves[index, Y]
+        shape, x, y = moves[index, SHAPE] & INDEX, moves[index, X] & INDEX, moves[index, Y]
         if y == FROM_ABOVE:
             for k in range(4):
                 y = max(y, s.heights[x + k] - BOTTOMS[shape, k])
-        if y + HEIGHTS[shape] > SKY:
-            s.scores[index] = HOPELESS
-            continue
-        full = s.left_full[x] & s.right_full[x + 4]
+        full, roofs = s.left_full[x] & s.right_full[x + 4], WIDTHS[shape] - 4
         for k in range(4):
-            board[x + k] ^= MASKS[shape, k] << y
-            full &= board[x + k]
-        if full:
-            _clear(s, board, full, s.cleared)
-            value, marks = _survey(s, s.cleared, np.int64(1), width)
+            full &= board[x + k] | MASKS[shape, k] << y
+            roofs += y + BOTTOMS[shape, k] > s.heights[x + k]
+        score = _reward(s, shape, y, moves[index, KEYS], full)
+        promising = full != 0 or before + score + roof * min(roofs, 1) + slack >= best
+        if promising and y + HEIGHTS[shape] <= SKY:
+            score += _value_after(s, board, shape, x, y, full)
+            best = max(best, score)
         else:
-            first, last = max(1, x - 1), min(width, x + WIDTHS[shape]) & 31
-            value, marks = _survey(s, board, first, last)
-            value += s.left_value[first] + s.left_value[width + 1] - s.left_value[last + 1]
-            marks |= s.left_marks[first] | s.right_marks[last + 1]
-        for k in range(4):
-            board[x + k] ^= MASKS[shape, k] << y
-        score = _value(s, value, marks) + _reward(s, shape, y, moves[index, KEYS], full)
+            score = HOPELESS
         s.scores[index] = score
-        best = max(best, score)
     return best
 
 
 @inner
 def _play(s: Record, board: Ints, move: Ints, after: Ints) -> tuple[float, int, int]:
     """Make `after`, which may be `board`. Gives the reward, the piece's top, and rows cleared."""
-    shape, x, y = np.uint64(move[SHAPE]), move[X], move[Y]
+    shape, x, y = move[SHAPE] & INDEX, move[X] & INDEX, move[Y]
     if y == FROM_ABOVE:
         for k in range(WIDTHS[shape]):
             y = max(y, bit_length(board[x + k]) - BOTTOMS[shape, k])
@@ -240,11 +263,13 @@ def _shortlist(
 def _outlook(s: Record, board: Ints, bag: int, spare: int) -> float:
     """The mean, over the pieces in `bag`, of the best score of that piece or the spare."""
     total, fallback = 0.0, HOPELESS
+    _summarise(s, board)
     if spare != NO_PIECE:
-        fallback = _score(s, board, s.drops[spare], s.drop_counts[spare])
+        fallback = _score(s, board, s.drops[spare], s.drop_counts[spare], s.slack)
     for piece in range(7):
         if bag >> piece & 1:
-            total += max(fallback, _score(s, board, s.drops[piece], s.drop_counts[piece]))
+            best = _score(s, board, s.drops[piece], s.drop_counts[piece], s.slack)
+            total += max(fallback, best)
     return total / bit_count(bag)
 
 
@@ -275,10 +300,11 @@ def _expand(
     rewards: float, parent: int,
 ) -> int:  # fmt: skip
     """Shortlist the drops of `piece` and of `spare`."""
+    _summarise(s, board)
     for played in (piece, spare if spare != piece else NO_PIECE):
         if played != NO_PIECE:
             count = s.drop_counts[played]
-            _score(s, board, s.drops[played], count)
+            _score(s, board, s.drops[played], count, s.slack + s.margin)
             size = _shortlist(s, slots, size, room, count, rewards, parent, played)
     return size
 
@@ -320,8 +346,11 @@ def _headroom(s: Record) -> int:
 def choose(search: Records, nodes: Records, moves: Ints, queue: Ints, bag: int) -> int:
     """The index of the best of `moves`. `bag` has a bit for each piece that can follow `queue`."""
     s, level, below, zero = search[0], nodes[0], nodes[1], np.int64(0)
-    best, headroom = _score(s, s.board, moves, len(moves)), _headroom(s)
-    if not len(queue) and headroom > s.wary:
+    headroom = _headroom(s)
+    greedy = not len(queue) and headroom > s.wary
+    _summarise(s, s.board)
+    best = _score(s, s.board, moves, len(moves), s.slack + s.margin * (not greedy))
+    if greedy:
         for index in range(len(moves)):
             if s.scores[index] > best - SAME_SCORE:
                 return index
@@ -349,20 +378,23 @@ def choose(search: Records, nodes: Records, moves: Ints, queue: Ints, bag: int) 
 
 
 @kernel
-def play_out(search: Records, nodes: Records, pieces: Ints, tally: Ints) -> bool:
-    """Play `pieces` by classic rules, showing the search only one at a time. True on a top-out.
-
-    Adds to `tally`: pieces, placements on offer, keys, and the moves that cleared 0 to 4 rows.
-    """
-    s = search[0]
+def play_out(search: Records, nodes: Records, pieces: Ints, tallies: Records) -> bool:
+    """Play `pieces` by classic rules, showing the search only one at a time. True on a top-out."""
+    s, tally = search[0], tallies[0]
     for piece in pieces:
         moves = s.drops[piece][: s.drop_counts[piece]]
         move = moves[choose(search, nodes, moves, pieces[:0], np.int64(ALL_PIECES))]
         _, top, lines = _play(s, s.board, move, s.board)
-        tally[1] += len(moves)
+        tally.offered += len(moves)
         if top > s.ceiling:
             return True
-        tally[0] += 1
-        tally[2] += move[KEYS] + 1
-        tally[3 + lines] += 1
+        tally.pieces += 1
+        tally.keys += move[KEYS] + 1
+        tally.lines += lines
+        if lines:
+            combo = COMBO_ATTACK[min(tally.combo, len(COMBO_ATTACK) - 1)]
+            attack = ROW_ATTACK[lines] + combo + (lines == 4 and tally.back_to_back)
+            tally.attack += PERFECT_CLEAR_ATTACK if _headroom(s) == s.ceiling else attack
+            tally.back_to_back = lines == 4
+        tally.combo = tally.combo + 1 if lines else 0
     return False

@@ -1,19 +1,23 @@
 """The solvers that weigh features: every one but `attack`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+import math
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels import base, survival
 from screenbot.tetris.kernels.base import Ints, Records
-from screenbot.tetris.movegen import open_drops, options
+from screenbot.tetris.movegen import open_drops
 from screenbot.tetris.pieces import PIECES
-from screenbot.tetris.rules import Placement, Reach, Rules, State
+from screenbot.tetris.rules import Reach, Rules, State
+from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.roots import Roots, bag_bits, ceiling
+from screenbot.tetris.weights import Weights
 
 NEVER, ALWAYS = -100, 100
+MOST_PREVIEWS = 6
+FULL_EFFORT_MS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,70 +32,84 @@ class Effort:
     """With this few rows left above the stack, average over one unknown piece."""
     alarmed: int = NEVER
     """With this few, over two."""
-    finalists: int = 1
+    finalists: int = 4
     """How many lines are judged by that average."""
-    replies: int = 1
+    replies: int = 2
     """How many placements of the first unknown piece are followed to the second."""
-    margin: float = 0.0
+    margin: float = 10.0
     """How far a finalist or a reply may trail the best."""
+    slack: float = math.inf
+    """How far a rough guess at a move may trail the best before the move is passed over."""
 
 
-class Survivor:
-    """Not for two threads at once: it keeps its scratch space."""
+class Survivor(Picker):
+    """Plays the placement with the best score, and looks no further."""
 
-    def __init__(self, weights: Mapping[str, float], effort: Effort | None = None) -> None:
-        self._effort = effort or Effort()
-        self._weights = dict(weights)
+    def __init__(self, weights: Weights, move_ms: float | None = None) -> None:
+        self._weights = weights
+        self._hurried = move_ms is not None and move_ms < FULL_EFFORT_MS
         self._nodes = np.zeros((2, survival.MAX_BEAM), survival.NODE)
         self._search = np.zeros(1, survival.SEARCH)
         self._prepared_for: object = None
 
-    def effort(self, rules: Rules, board: Board) -> Effort:
-        return self._effort
+    def effort(self, rules: Rules, board: Board, known: int) -> Effort:
+        """`known` is the length of the queue."""
+        return Effort()
 
-    def choose(
-        self, rules: Rules, state: State, candidates: Sequence[Placement] | None = None
-    ) -> Placement | None:
-        roots = Roots.of(rules, state, options(rules, state, candidates))
-        if not len(roots.moves):
-            return None
-        effort = self.effort(rules, state.board)
-        queue = roots.queue[: effort.previews]
-        unseen = roots.queue[effort.previews :]
-        bag = 1 << int(unseen[0]) if len(unseen) else bag_bits(state.bag)
-        search = self._prepared(rules, state.board)
-        return roots.placement(survival.choose(search, self._nodes, roots.moves, queue, bag))
+    def pick(self, rules: Rules, state: State, roots: Roots) -> int:
+        effort = self.effort(rules, state.board, len(roots.queue))
+        queue, beyond = roots.queue[: effort.previews], roots.queue[effort.previews :]
+        bag = 1 << int(beyond[0]) if len(beyond) else bag_bits(state.bag)
+        search = self._prepared(rules, state.board, effort)
+        return survival.choose(search, self._nodes, roots.moves, queue, bag)
 
-    def play_out(self, rules: Rules, board: Board, pieces: Ints, tally: Ints) -> Board | None:
+    def play_out(self, rules: Rules, board: Board, pieces: Ints, tally: Records) -> Board | None:
         """The board after `survival.play_out`, or None after a top-out."""
-        search = self._prepared(rules, board)
+        search = self._prepared(rules, board, self.effort(rules, board, 0))
         if survival.play_out(search, self._nodes, pieces, tally):
             return None
         return Board(board.height, tuple(search["board"][0, 1 : board.width + 1].tolist()))
 
-    def _prepared(self, rules: Rules, board: Board) -> Records:
-        """The kernel's `SEARCH`, set up for these rules and this board."""
-        effort = self.effort(rules, board)
+    def _prepared(self, rules: Rules, board: Board, effort: Effort) -> Records:
         wanted = dict(rules.rotation), rules.actions, rules.reach, board.width, board.height, effort
         if wanted != self._prepared_for:
-            self._search = search = np.zeros(1, survival.SEARCH)
-            for name, value in (self._weights | asdict(effort)).items():
-                if name != "previews":
-                    search[name] = value
-            search["width"], search["ceiling"] = board.width, ceiling(rules, board)
-            search["right_full"] = base.WALL
-            for index, piece in enumerate(PIECES):
-                drops = open_drops(rules, piece, board.width)
-                search["drops"][0, index, : len(drops)] = drops
-                search["drops"][0, index, :, base.SPARE] = base.NO_PIECE
-                search["drop_counts"][0, index] = len(drops)
-            self._prepared_for = wanted
+            self._search, self._prepared_for = self._new_search(rules, board, effort), wanted
         self._search["board"] = base.padded(board.columns)
         return self._search
 
+    def _new_search(self, rules: Rules, board: Board, effort: Effort) -> Records:
+        search = np.zeros(1, survival.SEARCH)
+        for name, weight in self._weights.items():
+            search[name] = weight
+        for name in {each.name for each in fields(effort)} - {"previews"}:
+            search[name] = getattr(effort, name)
+        search["width"], search["ceiling"] = board.width, ceiling(rules, board)
+        search["left_full"] = search["right_full"] = base.WALL
+        for index, piece in enumerate(PIECES):
+            drops = open_drops(rules, piece, board.width)
+            search["drops"][0, index, : len(drops)] = drops
+            search["drops"][0, index, :, base.SPARE] = base.NO_PIECE
+            search["drop_counts"][0, index] = len(drops)
+        return search
 
-class Best(Survivor):
-    def effort(self, rules: Rules, board: Board) -> Effort:
-        if rules.reach is Reach.ABOVE:
-            return Effort(6, 8, 6, 3, 4, 2, 15.0)
-        return Effort(6, 12, ALWAYS, ALWAYS if not rules.previews else 8, 4, 2, 15.0)
+
+class Searcher(Survivor):
+    """Plays the known pieces ahead, and averages over unknown ones."""
+
+    def effort(self, rules: Rules, board: Board, known: int) -> Effort:
+        if self._hurried:
+            return Effort(previews=2, beam=4, slack=12)
+        if rules.reach is Reach.ABOVE and not known:
+            # A greedy move takes a microsecond here, and a search a hundred: keep it for danger.
+            wary, alarmed = board.height * 2 // 5 + 3, board.height * 2 // 5
+            return Effort(wary=wary, alarmed=alarmed, slack=12)
+        if known >= 3:
+            return Effort(MOST_PREVIEWS, beam=12, wary=board.height // 2, slack=12)
+        return Effort(MOST_PREVIEWS, beam=12, wary=ALWAYS, alarmed=ALWAYS, slack=12)
+
+
+class Sprinter(Survivor):
+    """Searches wider than `Searcher`, since the cheapest line is seldom the neatest."""
+
+    def effort(self, rules: Rules, board: Board, known: int) -> Effort:
+        return Effort(MOST_PREVIEWS, beam=4 if self._hurried else 40, wary=ALWAYS, slack=12)

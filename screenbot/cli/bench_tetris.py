@@ -1,0 +1,67 @@
+"""screenbot bench tetris"""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from screenbot.cli import options_tetris as tetris
+from screenbot.cli.options import Json, parse_grid
+
+HEADINGS = (
+    "solver", "top-outs", "reached cap", "mean lines", "attack/piece", "keys/line",
+    "placements/s", "p99 ms",
+)  # fmt: skip
+
+
+def bench_tetris(
+    solver: Annotated[
+        str, typer.Option(metavar="NAME,...", help=f"One or more of: {tetris.SOLVER_HELP}")
+    ] = "best",
+    rules: tetris.RuleSet = "guideline",
+    grid: tetris.Grid = "10x20",
+    games: Annotated[int, typer.Option(help="How many games each solver plays.")] = 10,
+    seed: tetris.Seed = 0,
+    max_pieces: Annotated[
+        int | None,
+        typer.Option(help="The cap on a game. By default 5,000, or 10 million for classic."),
+    ] = None,
+    hold: tetris.Hold = None,
+    previews: tetris.Previews = None,
+    bag: tetris.Bag = None,
+    garbage: tetris.Garbage = None,
+    move_ms: tetris.MoveMs = None,
+    jobs: tetris.Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Play seeded games of Tetris. Every solver gets the same pieces."""
+    from screenbot.bench import print_table
+    from screenbot.tetris.registry import make_solver
+    from screenbot.tetris.setting import Setting
+    from screenbot.tetris.simulation import bench
+
+    setting = Setting(rules, parse_grid(grid), max_pieces, hold, previews, bag, garbage)
+    names = [name.strip() for name in solver.split(",")]
+    for name in names:  # a misspelt last name must not wait for the games of the first
+        make_solver(name)
+    reports = [bench(setting, name, games, seed, move_ms, jobs) for name in names]
+    if as_json:
+        print(json.dumps(reports[0] if len(reports) == 1 else reports))
+    else:
+        title = f"Tetris, {rules} {grid}: {games:,} games of at most {setting.cap:,} pieces"
+        print_table(title, HEADINGS, map(_row, reports))
+
+
+def _row(report: dict[str, Any]) -> list[object]:
+    from screenbot.bench import Mean
+
+    return [
+        report["solver"],
+        report["top_outs"],
+        report["reached_cap"],
+        Mean(report["mean_lines"], report["lines_error"]).text(),
+        f"{report['attack_per_piece']:.3f}",
+        f"{report['keys_per_line']:.2f}" if report["keys_per_line"] else "-",
+        f"{report['placements_per_s']:,.0f}",
+        report["decision_ms"]["p99"] if report["decision_ms"] else "-",
+    ]

@@ -1,0 +1,72 @@
+"""The weights of each solver, and the file that holds a user's own."""
+
+import json
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from screenbot.errors import BadInput, suggestion
+
+Weights = Mapping[str, float]
+
+LARGEST_WEIGHT = 1e6
+LARGEST_FILE = 1 << 20
+_NO_OVERFLOW = {"overflow": -LARGEST_WEIGHT}
+
+
+def _named(names: str, *weights: float) -> dict[str, float]:
+    return dict(zip(names.split(), weights, strict=True)) | _NO_OVERFLOW
+
+
+_DELLACHERIE = "landing_height eroded_cells row_transitions column_transitions holes wells"
+_BCTS = f"{_DELLACHERIE} hole_depth rows_with_holes"
+_DT = f"{_BCTS.replace('wells', 'shafts')} diversity"
+_DT20 = _named(_DT, -2.68, 1.38, -2.41, -6.32, 2.03, -2.71, -0.43, -9.48, 0.89)
+
+WEIGHTS: dict[str, Weights] = {
+    "holes": _named("holes", -1),
+    "low": _named("holes landing_height", -4, -1),
+    "pillars": _named("holes landing_height pillars", -4, -1, -1),
+    # As published by Scherrer et al., "Approximate Modified Policy Iteration and its
+    # Application to the Game of Tetris".
+    "dellacherie": _named(_DELLACHERIE, -1, 1, -1, -1, -4, -1),
+    "bcts": _named(_BCTS, -12.63, 6.60, -9.22, -19.77, -13.08, -10.49, -1.61, -24.04),
+    "dt10": _named(_DT, -2.18, 2.42, -2.17, -3.31, 0.95, -2.22, -0.81, -9.65, 1.27),
+    "dt20": _DT20,
+    # In a search, overflow is a risk among others. The weight on keys only breaks ties.
+    "best": _DT20 | {"overflow": -100, "keys": -0.01},
+    "sprint": _DT20 | {"overflow": -300, "keys": -10},
+    "attack": _DT20,
+}
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """A weights file as JSON: an object, whose `weights` is an object too."""
+    cure = "Give a file that `screenbot train tetris` wrote."
+    try:
+        with path.open("rb") as file:
+            document = json.loads(file.read(LARGEST_FILE))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. {cure}") from None
+    except (ValueError, RecursionError):
+        raise BadInput(f"{path} is not JSON. {cure}") from None
+    if not (isinstance(document, dict) and isinstance(document.get("weights"), dict)):
+        raise BadInput(f'{path} has no "weights". {cure}')
+    return document
+
+
+def read_weights(path: Path, features: Collection[str]) -> Weights:
+    return checked(read_document(path)["weights"], features, path)
+
+
+def checked(weights: dict[str, Any], features: Collection[str], path: Path) -> Weights:
+    for name, weight in weights.items():
+        if name not in features:
+            cure = suggestion(name, features)
+            raise BadInput(f"{path} weighs {name!r}, which this solver does not know. {cure}")
+        if type(weight) not in (int, float) or not abs(weight) <= LARGEST_WEIGHT:
+            raise BadInput(
+                f"{path} gives {name} the weight {weight!r}. "
+                f"Give a number within ±{LARGEST_WEIGHT:,.0f}."
+            )
+    return weights
