@@ -4,6 +4,7 @@ import typer
 
 from screenbot.cli import (
     bench_snake,
+    bench_tetris,
     calibrate,
     demo,
     doctor,
@@ -12,6 +13,7 @@ from screenbot.cli import (
     replay,
     train_snake,
     watch_snake,
+    watch_tetris,
 )
 
 
@@ -39,6 +41,8 @@ app.command()(doctor.doctor)
 bench.command("snake")(bench_snake.bench_snake)
 watch.command("snake")(watch_snake.watch_snake)
 train.command("snake")(train_snake.train_snake)
+bench.command("tetris")(bench_tetris.bench_tetris)
+watch.command("tetris")(watch_tetris.watch_tetris)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")
