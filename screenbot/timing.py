@@ -25,6 +25,9 @@ class Delays:
     def add(self, seconds: float) -> None:
         self._counts[round(math.log(max(seconds * 1000, SHORTEST_MS)) * BUCKETS_PER_E_FOLD)] += 1
 
+    def merge(self, other: "Delays") -> None:
+        self._counts.update(other._counts)
+
     def percentile_ms(self, percent: float) -> float | None:
         remaining = self._counts.total() * percent / 100
         for bucket in sorted(self._counts):
