@@ -5,15 +5,19 @@ import typer
 from screenbot.cli import (
     bench_snake,
     bench_tetris,
+    bench_versus,
     calibrate,
     demo,
     doctor,
     play,
     profiles,
     replay,
+    serve,
     train_snake,
+    train_versus,
     watch_snake,
     watch_tetris,
+    watch_versus,
 )
 
 
@@ -43,6 +47,10 @@ watch.command("snake")(watch_snake.watch_snake)
 train.command("snake")(train_snake.train_snake)
 bench.command("tetris")(bench_tetris.bench_tetris)
 watch.command("tetris")(watch_tetris.watch_tetris)
+bench.command("versus")(bench_versus.bench_versus)
+watch.command("versus")(watch_versus.watch_versus)
+train.command("versus")(train_versus.train_versus)
+app.command()(serve.serve)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")

@@ -1,0 +1,1 @@
+"""The solvers. `registry` makes them by name."""
