@@ -67,7 +67,7 @@ class Tracker:
         self.grid = profile.grid
 
     def read(self, frame):
-        boxes = [self.grid.cell_box((col, 1)).grown(-1) for col in range(self.grid.cols)]
+        boxes = [self.grid.cell_box((col, 1)).grown(-3) for col in range(self.grid.cols)]
         shades = [int(frame.cropped(box).image.min()) for box in boxes]
         if min(shades) < FLOOR or max(shades) < 255:
             return NoBoard("there is no dot")

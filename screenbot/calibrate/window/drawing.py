@@ -124,5 +124,6 @@ def _status(controls: Controls) -> tuple[str, Colour]:
         return f"Cannot save yet. {editor.doubt}", DOUBTFUL
     if seen is None or isinstance(seen, NoBoard):
         return f"This frame shows no board: {seen and seen.reason}. Try another frame.", DOUBTFUL
-    queue = [f"{name}: {seen.as_json().get(name) or 'none'}" for name in editor.game.panels]
+    shown = seen.as_json()
+    queue = [f"{name}: {' '.join(shown.get(name) or ['none'])}" for name in editor.game.panels]
     return "   ".join([f"Reading {editor.grid}. If the dots are right, save.", *queue]), GOOD

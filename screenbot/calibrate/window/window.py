@@ -20,7 +20,7 @@ WAIT_MS = 30
 def correct_in_window(editor: Editor, monitor: Box) -> Profile | None:
     """The profile that the person saved, or None if they cancelled."""
     place, canvas_size = window_place(monitor)
-    controls = Controls(editor, canvas_size)
+    controls, shrink = Controls(editor, canvas_size), min(1.0, place.height / canvas_size[1])
     try:
         cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL)
     except cv2.error:
@@ -29,10 +29,10 @@ def correct_in_window(editor: Editor, monitor: Box) -> Profile | None:
             "opencv-python-headless, or add --yes."
         ) from None
     try:
-        cv2.imshow(TITLE, draw_window(controls))
+        _show(controls, shrink)
         cv2.resizeWindow(TITLE, round(place.width), round(place.height))
         cv2.moveWindow(TITLE, round(place.left), round(place.top))
-        _run(controls)
+        _run(controls, shrink)
     finally:
         cv2.destroyAllWindows()
     return controls.saved
@@ -48,7 +48,13 @@ def window_place(monitor: Box) -> tuple[Box, tuple[int, int]]:
     return place, (round(canvas_height * shape), round(canvas_height))
 
 
-def _run(controls: Controls) -> None:
+def _show(controls: Controls, shrink: float) -> None:
+    # OpenCV's own shrinking skips pixels, which breaks up the letters.
+    canvas = draw_window(controls)
+    cv2.imshow(TITLE, cv2.resize(canvas, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
+
+
+def _run(controls: Controls, shrink: float) -> None:
     handlers = {
         cv2.EVENT_LBUTTONDOWN: controls.mouse_down,
         cv2.EVENT_LBUTTONDBLCLK: controls.mouse_down,  # stands for the second of two quick presses
@@ -64,14 +70,14 @@ def _run(controls: Controls) -> None:
         events = [e for e in clicks if e[0] in handlers]
         clicks.clear()
         for event, x, y in events:
-            handlers[event](x, y)
+            handlers[event](x / shrink, y / shrink)
         if key is not None:
             controls.press(key)
         if key is None and not events:
             if not controls.editor.stale or controls.dragging:
                 continue
             controls.editor.reread()  # only once input pauses, since it can take a second
-        cv2.imshow(TITLE, draw_window(controls))
+        _show(controls, shrink)
 
 
 def _is_open() -> bool:

@@ -1,0 +1,122 @@
+"""The real window on a private display, worked with real mouse and key events."""
+
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import cv2
+import pytest
+from Xlib import X
+from Xlib.ext import xtest
+
+from screenbot import load_profile
+from screenbot.calibrate.window.controls import Controls
+from screenbot.calibrate.window.drawing import GOOD
+from screenbot.calibrate.window.editor import Editor
+from screenbot.calibrate.window.window import window_place
+from screenbot.desktop.screen import RealScreen
+from screenbot.geometry import Box
+from tests.support.display import PATIENCE_SECONDS, bystander, eventually, hidden_display
+from tests.support.toy import GAME, GRID, PROFILE, screenshot
+
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("toy")]
+
+WITH_THE_TOY = """
+from screenbot.cli import calibrating, main
+from screenbot.games import GAME_MODULES
+from tests.support import toy
+GAME_MODULES["toy"] = toy.__name__
+calibrating.best_guess = lambda *arguments: toy.GRID
+main()
+"""
+
+
+class Person:
+    """Finds things in the window by the same layout that draws them."""
+
+    def __init__(self, hands, screen):
+        self.hands, self.screen = hands, screen
+        editor = Editor(GAME, [screenshot(2)], PROFILE, GRID)
+        self.layout = Controls(editor, window_place(screen.bounds)[1])
+
+    def picture(self):
+        return self.screen.grab(self.screen.bounds).image
+
+    def sees_a_good_reading(self):
+        return cv2.inRange(self.picture(), tuple(n - 20 for n in GOOD), GOOD).any()
+
+    def window_box(self):
+        window = self.hands.display.get_input_focus().focus
+        corner, size = self.hands.root.translate_coords(window, 0, 0), window.get_geometry()
+        return Box(corner.x, corner.y, size.width, size.height)
+
+    def drag(self, start, end):
+        window = self.window_box()
+        scale = window.height / self.layout.size[1]
+        with self._watching_for_the_effect():
+            for (x, y), event in ((start, X.ButtonPress), (end, X.ButtonRelease)):
+                place = {"x": round(window.left + x * scale), "y": round(window.top + y * scale)}
+                xtest.fake_input(self.hands.display, X.MotionNotify, **place)
+                xtest.fake_input(self.hands.display, event, 1)
+
+    def drag_on_screenshot(self, start, end):
+        self.drag(*(self.layout.viewport.to_window(*point) for point in (start, end)))
+        assert eventually(self.sees_a_good_reading)
+
+    def click_button(self, label):
+        box = next(box for button, box in self.layout.buttons() if button.label.startswith(label))
+        self.drag(box.centre, box.centre)
+
+    def press(self, keysym_name):
+        with self._watching_for_the_effect():
+            for event in (X.KeyPress, X.KeyRelease):
+                xtest.fake_input(self.hands.display, event, self.hands.code_of(keysym_name))
+
+    @contextmanager
+    def _watching_for_the_effect(self):
+        before = self.picture()
+        yield
+        self.hands.display.sync()
+        assert eventually(lambda: (self.picture() != before).any())
+
+
+@contextmanager
+def calibrating(folder, size):
+    cv2.imwrite(str(folder / "shot.png"), screenshot(2).image)
+    call = ["calibrate", "--game", "toy", "--from", folder, "--output", folder / "made.toml"]
+    with hidden_display(size), bystander() as hands, closing(RealScreen()) as screen:
+        root = Path(__file__).parents[2]
+        with subprocess.Popen([sys.executable, "-c", WITH_THE_TOY, *call], cwd=root) as process:
+            try:
+                person = Person(hands, screen)
+                assert eventually(person.sees_a_good_reading)
+                assert screen.bounds.contains(person.window_box())
+                yield person, process
+            finally:
+                process.kill()
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1920, 1200)], ids=str)
+def test_a_person_corrects_and_saves_a_profile(tmp_path, size):
+    with calibrating(tmp_path, size) as (person, process):
+        person.drag_on_screenshot((80, 70), (80, 73))
+        person.click_button("hard drop")
+        person.press("Up")
+        person.drag_on_screenshot(*[GRID.cell_box((5, 2)).centre] * 2)
+        person.click_button("next")
+        person.drag_on_screenshot((140, 30), (180, 60))
+        person.press("Return")
+        assert process.wait(PATIENCE_SECONDS) == 0
+    profile = load_profile(tmp_path / "made.toml")
+    assert (profile.board.top, profile.board.height) == pytest.approx((30, 43), abs=1)
+    assert profile.panels["next"].box.centre == pytest.approx((160, 45), abs=1)
+    assert profile.keys["hard_drop"] == "up"
+    assert profile.description == "(5, 2)@"
+
+
+def test_escape_saves_nothing(tmp_path):
+    with calibrating(tmp_path, (1280, 800)) as (person, process):
+        person.press("Escape")
+        assert process.wait(PATIENCE_SECONDS) == 1
+    assert not (tmp_path / "made.toml").exists()
