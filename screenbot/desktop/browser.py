@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -69,15 +69,13 @@ def page_address(text: str) -> str:
     """A URL from what a person typed: a URL, a site's name or a file's path."""
     if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a long URL)
         return Path(text).resolve().as_uri()
-    try:
-        if "://" not in text:
+    with suppress(ValueError):
+        if "://" not in text and text[:1].isalnum():
             local = urlsplit(f"//{text}").hostname in LOOPBACK_HOSTS
             text = f"{'http' if local else 'https'}://{text}"
         parts = urlsplit(text)
         if parts.scheme == "file" or (parts.scheme in ("http", "https") and parts.hostname):
             return text
-    except ValueError:
-        pass
     raise BadInput(f"{text!r} is not a web address or a file. Write it like https://example.com/.")
 
 

@@ -1,4 +1,4 @@
-"""Tries capture, the pointer and a key on a window of our own. Each says what it found, or raises."""
+"""Tries capture, the pointer and a key on a window of our own. A failure raises."""
 
 import subprocess
 from collections.abc import Iterator

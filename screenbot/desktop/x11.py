@@ -34,7 +34,10 @@ def connect() -> Untyped:
 def while_connected() -> Iterator[None]:
     try:
         yield
-    except (error.ConnectionClosedError, OSError) as failure:
+    except (error.ConnectionClosedError, TypeError) as failure:
+        # python3-xlib 0.15 trips over its own report of a broken pipe, with a TypeError.
+        if isinstance(failure, TypeError) and not isinstance(failure.__context__, OSError):
+            raise
         raise ScreenbotError("The display was closed.") from failure
 
 
@@ -86,7 +89,7 @@ class X11Windows:
         return self._number(self._root, "_NET_SUPPORTING_WM_CHECK", Xatom.WINDOW) is not None
 
     def close(self) -> None:
-        with suppress(error.ConnectionClosedError, OSError):
+        with suppress(ScreenbotError), while_connected():
             self._display.close()
 
     def _describe(self, focus: Untyped) -> tuple[Untyped, Window]:

@@ -1,17 +1,82 @@
-"""An X display that a test starts for itself."""
+"""An X display that a test starts for itself, and a person's hands and eyes on it."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
+from Xlib import XK, X, Xatom
 
 from screenbot.desktop.private_display import private_display
+from screenbot.desktop.processes import wait_until
+from screenbot.desktop.x11 import connect
+
+PATIENCE_SECONDS = 60
+
+
+def program_or_skip(name):
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not installed")
 
 
 @contextmanager
 def hidden_display(size=(1280, 800), window_manager=True):
     """This process and its children are pointed at it meanwhile."""
-    if not shutil.which("Xvfb"):
-        pytest.skip("Xvfb is not installed")
+    program_or_skip("Xvfb")
     with private_display(size, hidden=True, window_manager=window_manager) as display:
         yield display
+
+
+def eventually(condition):
+    return wait_until(condition, PATIENCE_SECONDS)
+
+
+class Bystander:
+    """Another program on the display: it opens windows, and sees which keys are down."""
+
+    def __init__(self):
+        self.display = connect()
+        self.root = self.display.screen().root
+        self._presses = []
+
+    def open_window(self, box, kind="game", colour=0x204060):
+        window = self.root.create_window(
+            *box.pixels(), 0, X.CopyFromParent, background_pixel=colour, event_mask=X.KeyPressMask
+        )
+        window.change_property(Xatom.WM_CLASS, Xatom.STRING, 8, f"{kind}\0{kind}\0".encode())
+        window.set_wm_normal_hints(flags=1)  # the user chose its position
+        window.map()
+        assert eventually(lambda: window.get_attributes().map_state == X.IsViewable)
+        return window
+
+    def focus(self, window):
+        def has_focus():
+            window.set_input_focus(X.RevertToParent, X.CurrentTime)
+            return self.display.get_input_focus().focus == window
+
+        assert eventually(has_focus)
+
+    def move_pointer(self, x, y):
+        self.root.warp_pointer(x, y)
+        self.display.sync()
+
+    def code_of(self, keysym_name):
+        return self.display.keysym_to_keycode(XK.string_to_keysym(keysym_name))
+
+    def keys_down(self):
+        bits = self.display.query_keymap()
+        return [code for code in range(256) if bits[code // 8] >> code % 8 & 1]
+
+    def presses(self):
+        """The code of every key that its windows have been sent."""
+        self.display.sync()
+        while self.display.pending_events():
+            if (event := self.display.next_event()).type == X.KeyPress:
+                self._presses.append(event.detail)
+        return self._presses
+
+    def close(self):
+        self.display.close()
+
+
+def bystander():
+    return closing(Bystander())
