@@ -88,9 +88,18 @@ def _start_server(
 
 def _start_manager(stack: ExitStack, watchdog: Watchdog) -> None:
     """With none installed we do without, and give out the focus ourselves."""
-    from screenbot.desktop.x11 import X11Windows
+    from screenbot.desktop.x11 import connect, while_connected
 
-    if program := next(filter(shutil.which, WINDOW_MANAGERS), None):
-        stack.enter_context(running([program], watchdog))
-        with closing(X11Windows()) as windows:
-            wait_until(windows.has_manager, MANAGER_START_SECONDS)
+    if not (program := next(filter(shutil.which, WINDOW_MANAGERS), None)):
+        return
+    stack.enter_context(running([program], watchdog))
+    # A manager announces itself before it listens, and can then leave a window unshown for good.
+    with while_connected(), closing(connect()) as display:
+        root = display.screen().root
+        window = root.create_window(0, 0, 1, 1, 0, 0)
+
+        def is_managed() -> bool:
+            window.map()
+            return bool(window.query_tree().parent != root)
+
+        wait_until(is_managed, MANAGER_START_SECONDS)

@@ -84,10 +84,6 @@ class X11Windows:
                     self._give_focus(window)
                     return
 
-    @while_connected()
-    def has_manager(self) -> bool:
-        return self._number(self._root, "_NET_SUPPORTING_WM_CHECK", Xatom.WINDOW) is not None
-
     def close(self) -> None:
         with suppress(ScreenbotError), while_connected():
             self._display.close()
@@ -114,7 +110,7 @@ class X11Windows:
                 yield from self._shown_below(window, depth - 1)
 
     def _give_focus(self, window: Untyped) -> None:
-        if self.has_manager():
+        if self._number(self._root, "_NET_SUPPORTING_WM_CHECK", Xatom.WINDOW):
             request = ClientMessage(
                 window=window,
                 client_type=self._display.get_atom("_NET_ACTIVE_WINDOW"),
