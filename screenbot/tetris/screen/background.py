@@ -27,7 +27,8 @@ def uncovered(clip: Image) -> Image:
     tints = tints_of(clip)
     upper = slice(max(1, clip.shape[1] // 2))
     usual = np.median(tints[:, upper], axis=0).astype(np.float32)
-    return clip[(apart(tints[:, upper], usual) < SAME_TINT).mean(axis=(1, 2)) >= 0.5]
+    as_usual = (apart(tints[:, upper], usual) < SAME_TINT).mean(axis=(1, 2))
+    return np.asarray(clip[as_usual >= 0.5])
 
 
 def empty_board(clip: Image) -> tuple[Image, Flags]:
@@ -82,7 +83,7 @@ def _emptiest(clip: Image, tints: Floats, common: Floats) -> Image:
         best = ((gap + 2) * (2 - same.mean(axis=1)) ** 2).argmin(axis=0)
         for col, time in enumerate(best):
             board[row, col] = np.median(clip[same[time, :, col], row, col], axis=0)
-    return board
+    return np.asarray(board)
 
 
 def _covered(tints: Floats, common: Floats, passing: Floats) -> Flags:

@@ -15,6 +15,8 @@ HOLD_DELAY = 0.35  # the longest wait for a held key to repeat
 FAIR_TRIAL_ROWS = 5
 RETRY_EVERY = 60  # descents, since levels and the pace of taps change
 LOCK_TAPS = 3
+LOCK_SECONDS = 1.5
+BLIND_TAPS = 12
 SMOOTHING = 0.4
 SLOWEST_ROW = 1.5  # seconds
 
@@ -32,44 +34,48 @@ class Descent:
         return Action.SOFT_DROP in self._seat.keys
 
     def reveal(self) -> Routine[Pose | None]:
-        """The piece's pose, lowering it into view if need be. None if it locks or stays hidden."""
-        seat = self._seat
+        """The piece's pose, lowering it into view if need be. None once the stack changes."""
+        seat, silences = self._seat, 0
         while seat.same_piece and seat.pose is None:
-            if not (yield from self.nudge()):
-                return None
+            silences = 0 if (yield from self.nudge()) else silences + 1
+            if silences > BLIND_TAPS:  # perhaps no game is running
+                yield from seat.change(SLOWEST_ROW)
         return seat.pose if seat.same_piece else None
+
+    def outwait(self, landing: Pose) -> Routine[None]:
+        """After a drop, the next piece may be waiting above the board with nothing to show."""
+        seat, began = self._seat, self._seat.now
+        hidden = seat.mechanics.spawns_hidden and self.can_push and self.way != "instant"
+        while seat.same_piece and seat.pose in (landing, None) and seat.now - began < LOCK_SECONDS:
+            if not (yield from seat.change(seat.pace.latency)) and hidden:
+                seat.press([Action.SOFT_DROP])
 
     def nudge(self) -> Routine[bool]:
         """One row down, by key or else by gravity. True if the picture changed."""
         seat, before = self._seat, self._seat.seen
 
-        def changed() -> bool:
-            return (seat.seen.piece, seat.seen.stack) != (before.piece, before.stack)
-
         if not self.can_push or self.way == "instant":
-            return (yield from seat.until(changed, SLOWEST_ROW))
-        if self._taps_work:
+            return (yield from seat.change(SLOWEST_ROW))
+        if self._taps_work or not before.piece:
             seat.press([Action.SOFT_DROP])
-            moved = yield from seat.until(changed, seat.pace.patience)
+            moved = yield from seat.change(
+                seat.pace.patience if before.piece else seat.pace.latency
+            )
             if moved or not before.piece:
                 self._note_leap(before.poses)
                 return moved
         self._taps_work = self.way != "hold"
-        return (yield from self._hold_until(changed, HOLD_DELAY))
+        seat.hold(Action.SOFT_DROP)
+        seat.pushing()
+        moved = yield from seat.change(HOLD_DELAY)
+        seat.fingers.stop()
+        return moved
 
     def _note_leap(self, before: tuple[Pose, ...]) -> None:
         pose = self._seat.pose
         far = before and pose and pose.row - before[0].row >= INSTANT_ROWS
         if pose and far and self._seat.same_piece and not self._seat.fall(pose):
             self.way = "instant"
-
-    def _hold_until(self, done: Callable[[], bool], seconds: float) -> Routine[bool]:
-        seat = self._seat
-        seat.hold(Action.SOFT_DROP)
-        seat.pushing()
-        happened = yield from seat.until(done, seconds)
-        seat.fingers.stop()
-        return happened
 
     def land(self, pose: Pose) -> Routine[bool]:
         """Lower the piece until it rests. False if it locked or left its column on the way."""
@@ -106,7 +112,7 @@ class Descent:
                 aim -= 1
                 seat.press([Action.SOFT_DROP])
                 yield from seat.until(lambda: not seat.fingers.sending or to_go() <= 0, 0)
-            elif (yield from seat.until(lambda n=left: to_go() != n, seat.pace.patience)):
+            elif (yield from seat.change(seat.pace.patience)):
                 if most_in_flight == 1:
                     self._note_leap(before)
             else:

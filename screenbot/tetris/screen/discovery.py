@@ -26,14 +26,15 @@ CANDIDATES = {
 }
 TRIES = 2
 ROOM = 3  # rows of free fall, to tell a soft drop from a hard one
-FIRM_TAP = 1.5 * SURE_TAP
+FIRM_TAP, LONG_TAP = 1.5 * SURE_TAP, 0.09
+RACE_TAPS = 3
 
 
 class Discovery:
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
         self._left = [] if seat.keys else list(CANDIDATES)
-        self._silences, self._lowered = Counter[str](), Counter[str]()
+        self._silences = Counter[str]()
 
     @property
     def done(self) -> bool:
@@ -56,31 +57,50 @@ class Discovery:
         if action in TURNS:
             clear_of_walls = 0 < pose.col < seat.well.cols - pose.shape.width - 1
             listening &= pose.shape.kind is not Piece.O and pose.row > 0 and clear_of_walls
+        elif action is Action.SOFT_DROP:
+            listening &= seat.fall(pose) >= 3 * ROOM
         elif action is Action.HARD_DROP:  # it may pause the game instead, so it comes last
             listening &= len(self._left) == 1
         return listening and seat.fall(pose) >= ROOM
 
     def trial(self, key: str, before: Pose) -> Routine[Action | None]:
         seat = self._seat
-        seat.fingers.tap([[key]], FIRM_TAP, None)
-        seat.pushing()
-
-        def changed() -> bool:
-            return not seat.same_piece or all(p.place != before.place for p in seat.poses)
-
-        yield from seat.until(changed, 2 * seat.pace.patience)
-        yield from seat.wait(seat.pace.latency)
-        action = self._effect(key, before)
-        if action is None:
-            self._silences[key] += 1
-        elif action is Action.SOFT_DROP:
-            self._lowered[key] += 1
-            action = action if self._lowered[key] >= TRIES else None
+        if Action.SOFT_DROP in CANDIDATES[key]:
+            action = yield from self._race_gravity(key, before)
+        else:
+            yield from self._try(key, before, FIRM_TAP, 2 * seat.pace.patience)
+            action = self._effect(key, before)
+        self._silences[key] += action is None
         if action:
             seat.keys.setdefault(action, key)
         if action or self._silences[key] >= TRIES:
             self._left.remove(key)
         return action
+
+    def _try(self, key: str, before: Pose, tap: float, seconds: float) -> Routine[None]:
+        seat = self._seat
+        seat.fingers.tap([[key]], tap, None)
+        seat.pushing()
+
+        def changed() -> bool:
+            return not seat.same_piece or all(p.place != before.place for p in seat.poses)
+
+        if (yield from seat.until(changed, seconds)):
+            yield from seat.wait(seat.pace.latency)
+
+    def _race_gravity(self, key: str, before: Pose) -> Routine[Action | None]:
+        """A soft drop lowers the piece further than the same time without it does."""
+        seat = self._seat
+        for _ in range(RACE_TAPS):
+            yield from self._try(key, before, LONG_TAP, 2 * LONG_TAP)
+            if not seat.same_piece or seat.pose is None or not seat.fall(seat.pose):
+                return Action.SOFT_DROP if seat.same_piece else Action.HARD_DROP
+        pushed = seat.pose or before
+        if pushed.place != before.place or pushed.row - before.row < RACE_TAPS - 1:
+            return None
+        yield from seat.wait(2 * LONG_TAP * (RACE_TAPS + 1))
+        unaided = (seat.pose or pushed).row - pushed.row
+        return Action.SOFT_DROP if pushed.row - before.row > unaided + 1 else None
 
     def _effect(self, key: str, before: Pose) -> Action | None:
         seat, hoped = self._seat, CANDIDATES[key]
@@ -91,11 +111,8 @@ class Discovery:
             return Action.HOLD if Action.HOLD in hoped else None
         after = min(kin, key=lambda pose: pose.place != before.place)
         if after.place == before.place:
-            if not seat.fall(after) and after.row - before.row >= ROOM:
-                return Action.HARD_DROP
-            return (
-                Action.SOFT_DROP if after.row > before.row and Action.SOFT_DROP in hoped else None
-            )
+            landed = not seat.fall(after) and after.row - before.row >= ROOM
+            return Action.HARD_DROP if landed else None
         if after.shape is before.shape:
             if abs(after.col - before.col) > 1 or Action.HOLD in hoped:
                 return None

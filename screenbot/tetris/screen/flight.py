@@ -21,7 +21,6 @@ STEADY_SECONDS = 0.07  # for a stack that is not the one foreseen
 ANIMATION_SECONDS = 1.0
 DROP_SECONDS = 0.45  # outlasts a stall, since a second hard drop would hit the next piece
 SHORTEST_DROP = 0.025
-LOCK_SECONDS = 1.2
 TRIES_WITH_TURNS, TRIES = 9, 14
 TUCK_FAILURES = 2
 QUEUE_TO_PLAN_AHEAD = 4
@@ -49,8 +48,6 @@ class Flight:
         while True:
             pose = yield from self._arrival()
             after_clear = self._life.new_piece(seat.well, seat.stack)
-            if self._foreseen is not None:
-                seat.mechanics.saw_spawn(pose)
             self._foreseen, seat.kind = None, pose.shape.kind
             self.stash.new_piece(seat.kind)
             self._steering.new_piece(after_clear)
@@ -70,9 +67,13 @@ class Flight:
                 seconds = ANIMATION_SECONDS if animated else STEADY_SECONDS
                 if (yield from seat.until(lambda: not seat.same_piece, seconds)):
                     continue
-            if not seat.poses:
-                yield from seat.until(lambda: seat.poses or not seat.same_piece, seat.pace.patience)
+            if not seat.poses and not seat.mechanics.spawns_hidden:
+                yield from seat.change(ANIMATION_SECONDS)
+            glimpse = seat.poses
             if pose := (yield from self.descent.reveal()):
+                if self._foreseen is not None:
+                    first = next((p for p in glimpse if p.place == pose.place), pose)
+                    seat.mechanics.saw_spawn(first)
                 return pose
 
     def _place(self) -> Routine[None]:
@@ -160,13 +161,12 @@ class Flight:
             seat.press([Action.HARD_DROP], seconds=max(seat.pace.tap, SHORTEST_DROP))
             yield
             self._plan_ahead(self._foreseen)
-            yield from seat.until(lambda: not seat.same_piece, DROP_SECONDS + seat.pace.patience)
+
+            def landed() -> bool:
+                return not seat.same_piece or seat.pose == landing
+
+            yield from seat.until(landed, DROP_SECONDS + seat.pace.patience)
         elif (yield from self.descent.land(pose)):
             yield from self.descent.settle(landing)
-
-        def resting() -> bool:
-            return seat.same_piece and seat.pose in (landing, None)
-
-        if resting() and (yield from seat.until(lambda: not resting(), LOCK_SECONDS)) is False:
-            return False
+        yield from self.descent.outwait(landing)
         return not seat.same_piece

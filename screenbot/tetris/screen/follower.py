@@ -3,6 +3,7 @@
 from screenbot.devices import Image
 from screenbot.stages import NoBoard
 from screenbot.tetris.screen.eye import Cells, Eye
+from screenbot.tetris.screen.palette import MOST_VOTES
 from screenbot.tetris.screen.scene import Scene, afresh, completions, follow
 from screenbot.tetris.screen.sighting import TetrisSighting
 from screenbot.tetris.screen.well import PIECE_CELLS, Pose
@@ -62,19 +63,33 @@ class Follower:
         return self._trusted.stack if self._trusted else 0
 
     def _learn(self, cells: Cells, scene: Scene, before: Scene) -> None:
-        """A piece that moves over a still stack shows what every other mark is."""
-        moved = scene.piece and before.piece and scene.stack == before.stack
-        if not moved:
-            return
-        palette = self.eye.palette
-        if not scene.piece & ~cells.like(scene.piece):
+        well, palette = self._well, self.eye.palette
+        in_the_air = scene.piece and well.fall(scene.piece, scene.stack)
+        if in_the_air and scene.foreseen and not scene.piece & ~cells.like(scene.piece):
             palette.vote(cells.tints_in(scene.piece), 1)
+        if not (scene.piece and before.piece):
+            return
+        came, went = scene.stack & ~before.stack, before.stack & ~scene.stack
+        if 0 < came.bit_count() == went.bit_count() and self._is_ghost_of(scene, came):
+            palette.vote(cells.tints_in(came), -MOST_VOTES)
+        if came or went:
+            return
         if ghost := scene.ghost & cells.filled:
             palette.vote(cells.tints_in(ghost), -1 if scene.ghost == before.ghost else -2)
         if self._columns(scene.piece) != self._columns(before.piece):  # a ghost would have moved
             palette.vote(cells.tints_in(scene.stack & cells.filled & ~cells.blocks), 2)
         if scene.foreseen:
-            self.eye.absorb(cells, scene.clutter & ~self._well.around(scene.piece | scene.ghost))
+            self.eye.absorb(cells, scene.clutter & ~well.around(scene.piece | scene.ghost))
+
+    def _is_ghost_of(self, scene: Scene, moved: int) -> bool:
+        """Whether some of the stack has moved along with the piece, under it."""
+        well = self._well
+        for whole in completions(well, scene.piece, scene.stack):
+            for rows in range(1, well.rows):
+                copy = whole << rows * well.stride
+                if not copy & ~scene.stack and not moved & ~copy:
+                    return True
+        return False
 
     def _columns(self, mask: int) -> set[int]:
         return {col for col, _ in self._well.cells(mask)}

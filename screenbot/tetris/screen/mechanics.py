@@ -14,6 +14,7 @@ SHIFTS = {Action.LEFT: -1, Action.RIGHT: 1}
 MOST_OFFSETS = 5
 FARTHEST = 3  # cells that a turn can move a bounding box
 ROOF_REFUSALS = 4  # in a row
+ROOF_RETRY_PIECES = 40
 PROVEN = 3  # bursts in a row
 
 Turn = tuple[Shape, Action]
@@ -23,7 +24,7 @@ Offset = tuple[int, int]
 class Mechanics:
     def __init__(self, rules: Rules) -> None:
         self.roof = rules.roof
-        self._refusals = 0
+        self._refusals = self._pieces = 0
         self.spawns = {kind: _pose(text) for kind, text in rules.spawn.items()}
         self._last_spawns: dict[Piece, Pose] = {}
         self._offsets: dict[Turn, list[Offset]] = {
@@ -99,10 +100,18 @@ class Mechanics:
     def saw_spawn(self, pose: Pose) -> None:
         """Some games spawn at random, so a new place must come twice running."""
         kind = pose.shape.kind
+        self._pieces += 1
+        if self.roof and not self._pieces % ROOF_RETRY_PIECES:
+            self.roof, self._refusals = False, ROOF_REFUSALS - 1
         known, last = self.spawns.get(kind), self._last_spawns.get(kind)
         if known is None or (pose.row < known.row if pose.place == known.place else pose == last):
             self.spawns[kind] = pose
         self._last_spawns[kind] = pose
+
+    @property
+    def spawns_hidden(self) -> bool:
+        """Whether pieces come in above the board, as far as is known."""
+        return all(pose.row < 0 for pose in self.spawns.values())
 
     def rotation(self) -> dict[Piece, Turns]:
         """The same knowledge as the solvers take it."""

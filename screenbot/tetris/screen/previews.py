@@ -135,8 +135,8 @@ def _fitted(
         if shares[~inked].max(initial=0) > 0.35 * shares[inked].min():
             continue
         painted = image[area] * ink[area][..., None].astype(np.float32)
-        colours = cv2.resize(painted, (cols, rows), interpolation=cv2.INTER_AREA)[inked]
-        colours = colours / shares[inked][:, None]
+        sums = cv2.resize(painted, (cols, rows), interpolation=cv2.INTER_AREA)
+        colours = sums[inked] / shares[inked][:, None]
         if np.ptp(colours, axis=0).max() < SAME_COLOUR:
             colour = colours.mean(axis=0).astype(np.float32)
             return Preview(shape.kind, Box(*box), cell, colour, np.abs(colour - paper).max())

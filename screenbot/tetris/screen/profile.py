@@ -28,41 +28,60 @@ Turns = dict[ShapeName, tuple[PoseText, ...]]
 
 class Rules(Table):
     soft_drop: Literal["tap", "hold", "instant"] | None = Field(
-        None, description="The quicker way down: tap or hold the key. Instant: one tap lands"
+        default=None,
+        description="The quicker way down: tap or hold the key. Instant: one tap lands",
     )
-    tucks: bool | None = Field(None, description="Whether a piece that has landed can still move")
-    roof: bool = Field(False, description="Whether a turn fails if it would reach above the board")
+    tucks: bool | None = Field(
+        default=None, description="Whether a piece that has landed can still move"
+    )
+    roof: bool = Field(
+        default=False, description="Whether a turn fails if it would reach above the board"
+    )
     spawn: dict[Piece, PoseText] = Field(
-        {}, description="Shape, column and row in which each piece comes in"
+        default={}, description="Shape, column and row in which each piece comes in"
     )
-    rotate_cw: Turns = Field({}, description="Shape = new shape, columns right, rows down; kicks")
-    rotate_ccw: Turns = Field({}, description="As rotate_cw")
+    rotate_cw: Turns = Field(
+        default={}, description="Shape = new shape, columns right, rows down; kicks"
+    )
+    rotate_ccw: Turns = Field(default={}, description="As rotate_cw")
 
 
 class Timing(Table):
     tap_ms: Annotated[float, Field(ge=1, le=1000)] = Field(
-        34, description="How long a key stays down, and then up"
+        default=34, description="How long a key stays down, and then up"
     )
-    overlap: bool = Field(True, description="Whether a turn and a shift may be pressed together")
-    latency_ms: Milliseconds = Field(60, description="From a key to its effect on the screen")
-    gravity_ms: Milliseconds | None = Field(None, description="For a piece to fall one row")
+    overlap: bool = Field(
+        default=True, description="Whether a turn and a shift may be pressed together"
+    )
+    latency_ms: Milliseconds = Field(
+        default=60, description="From a key to its effect on the screen"
+    )
+    gravity_ms: Milliseconds | None = Field(default=None, description="For a piece to fall one row")
     lock_delay_ms: Milliseconds | None = Field(
-        None, description="Longest rest that a piece outlived"
+        default=None, description="Longest rest that a piece outlived"
     )
-    pause_after_drop_ms: Milliseconds = Field(0, description="While a new piece ignores keys")
-    pause_after_clear_ms: Milliseconds = Field(0, description="The same, after rows were cleared")
+    pause_after_drop_ms: Milliseconds = Field(
+        default=0, description="While a new piece ignores keys"
+    )
+    pause_after_clear_ms: Milliseconds = Field(
+        default=0, description="The same, after rows were cleared"
+    )
 
 
 class Looks(Table):
-    blocks: tuple[TintText, ...] = Field((), description="Colours of a block's middle and rim")
-    ghosts: tuple[TintText, ...] = Field((), description="The same for the ghost")
+    blocks: tuple[TintText, ...] = Field(
+        default=(), description="Colours of a block's middle and rim"
+    )
+    ghosts: tuple[TintText, ...] = Field(default=(), description="The same for the ghost")
     contrast: Annotated[float, Field(ge=0, le=255)] = Field(
         description="How far a pale block is from an empty cell, of 255"
     )
     footprint: tuple[FootprintRow, ...] = Field(
         min_length=SIDE, max_length=SIDE, description="The part of its cell that a block paints"
     )
-    seek_panels: bool = Field(False, description="Whether play still looks for next and hold")
+    seek_panels: bool = Field(
+        default=False, description="Whether play still looks for next and hold"
+    )
     empty_map: tuple[MapRow, ...] = Field(description="Each cell's empty tile; ? marks a guess")
     empty_tiles: tuple[TileText, ...] = Field(description="A colour, or 6x6 BGR pixels in base64")
 
@@ -83,7 +102,7 @@ class TetrisProfile(Profile):
     game: str = "tetris"
     rules: Rules = Field(Rules(), description="Learnt by playing")
     timing: Timing = Field(Timing(), description="Learnt by playing")
-    looks: Looks | None = Field(None, description="Learnt by watching; relearnt if removed")
+    looks: Looks | None = Field(default=None, description="Learnt by watching; relearnt if removed")
 
     @property
     def surroundings(self) -> Box:

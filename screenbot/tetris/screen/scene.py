@@ -40,7 +40,7 @@ def completions(well: Well, piece: int, stack: int) -> list[int]:
 def follow(cells: Cells, before: Scene) -> Scene | None:
     """The scene that the rules lead to from `before`, if the cells bear one out."""
     for stack in _next_stacks(cells.well, before):
-        scene = None if stack & ~cells.marked else _on_stack(cells, stack, before.clutter)
+        scene = None if stack & ~cells.marked else _on_stack(cells, stack, before)
         if scene and (scene.clutter & cells.filled & ~before.clutter).bit_count() <= MOST_STRAYS:
             return scene
     return None
@@ -55,14 +55,18 @@ def _next_stacks(well: Well, before: Scene) -> Iterator[int]:
         yield well.cleared(before.stack | piece)
 
 
-def _on_stack(cells: Cells, stack: int, old_clutter: int) -> Scene | None:
+def _on_stack(cells: Cells, stack: int, before: Scene) -> Scene | None:
     """Account for every bold cell outside `stack` as a piece and its ghost."""
     well = cells.well
     loose = cells.marked & ~stack
-    filled = cells.filled & loose & ~(old_clutter & ~cells.blocks)
+    filled = cells.filled & loose & ~(before.clutter & ~cells.blocks)
     needed = filled & cells.bold
     if needed.bit_count() > 2 * PIECE_CELLS or filled.bit_count() > 6 * PIECE_CELLS:
         return None
+    ghost = _lone_ghost(cells, loose, stack)
+    awaited = stack != before.stack or not before.piece
+    if ghost and awaited and not needed & ~ghost and well.top(ghost) >= PIECE_CELLS:
+        return Scene(stack, 0, ghost, loose & ~ghost, foreseen=True)  # no piece starts so low
     scenes = []
     for whole in well.tetrominoes(filled | well.sky):
         piece, under = whole & well.board, well.dropped(whole, stack) & ~whole & loose
@@ -76,7 +80,6 @@ def _on_stack(cells: Cells, stack: int, old_clutter: int) -> Scene | None:
     if piece := _sliding_piece(well, loose & ~cells.ghosts, needed & ~cells.ghosts):
         under = well.dropped(piece, stack) & ~piece & cells.ghosts
         return Scene(stack, piece, under, foreseen=True)
-    ghost = _lone_ghost(cells, loose, stack)
     return None if needed & ~ghost else Scene(stack, 0, ghost, loose & ~ghost, foreseen=True)
 
 

@@ -74,6 +74,13 @@ class Seat:
             yield
         return True
 
+    def change(self, seconds: float) -> Routine[bool]:
+        """Wait for the piece or the stack to change."""
+        before = self.seen.piece, self.seen.stack
+        return (
+            yield from self.until(lambda: (self.seen.piece, self.seen.stack) != before, seconds)
+        )
+
     def wait(self, seconds: float) -> Routine[None]:
         yield from self.until(lambda: False, seconds)
 

@@ -1,4 +1,4 @@
-"""What the pilot believes of the queue and the held piece. Panels count only while they are right."""
+"""The queue and the held piece, as the pilot believes them. A panel counts while it is right."""
 
 from screenbot.tetris import Action, Piece
 from screenbot.tetris.screen.seat import Routine, Seat

@@ -97,7 +97,7 @@ class Well:
         """The tetromino that `mask` is, if it is one."""
         first = (mask & -mask).bit_length() - 1
         shape = self._by_stamp.get(mask >> first) if mask else None
-        return shape and Pose(shape, *self._cell(first - self._offsets[shape][0]))
+        return Pose(shape, *self._cell(first - self._offsets[shape][0])) if shape else None
 
     def fits(self, pose: Pose, stack: int) -> bool:
         shape, col, row = pose
