@@ -61,6 +61,7 @@ def _watch(
     """Frames of the whole screen, though watching may keep only the game's part."""
     with real_devices(dry_run=True) as devices:
         screen, clock = devices.screen, devices.clock
+        profile: Profile | None
         check_region(hints, screen.bounds, "the screen")
         say(f"Watching the screen for up to {seconds:g} s. Show the game, and play a little.")
         try:
@@ -77,6 +78,6 @@ def _watch(
         except Unsure:
             if must_fit:
                 raise
-            return collect(screen, clock, LAST_LOOK_SECONDS), None
+            frames, profile = collect(screen, clock, LAST_LOOK_SECONDS), None
         whole = screen.grab(screen.bounds)
     return ([whole] if must_fit else [frame.pasted_on(whole) for frame in frames]), profile
