@@ -64,7 +64,7 @@ class Game:
         self.outcome: Outcome | None = None
 
     def play(self, move: Move) -> None:
-        """Make one move. After a crash, `state` is the last living one. Once over, nothing moves."""
+        """Make one move, unless the game is over. After a crash, `state` is the last living one."""
         if self.outcome:
             return
         self.steps += 1

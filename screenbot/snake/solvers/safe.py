@@ -45,7 +45,7 @@ class Safe(Planner):
 
 
 def path_to_tail(rules: Rules, state: State) -> Path:
-    """To any cell of the body once the tail has left it. From there, the head can follow for ever."""
+    """To any cell of the body once the tail has left it, from where it can follow for ever."""
     return _explore(rules, state)[0]
 
 

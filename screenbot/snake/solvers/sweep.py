@@ -37,7 +37,7 @@ class Sweep(Safe):
 
 
 class Shortcut(Sweep):
-    """Skips ahead on the cycle, but never past the food or close to the tail (after John Tapsell)."""
+    """Skips ahead on the cycle, but never past the food or near the tail (Tapsell's method)."""
 
     def longest_jump(self, rules: Rules, state: State, to_tail: int) -> int:
         if 2 * (len(state.body) + state.pending) > rules.area:
@@ -54,7 +54,7 @@ def _places(rules: Rules) -> tuple[dict[Cell, int], int]:
 
 
 def _zigzag(rules: Rules) -> Cycle | None:
-    """Right along a whole row, then one down. It closes if the rows are a multiple of the columns."""
+    """Right along a row, then one down. It closes if the rows are a multiple of the columns."""
     if not rules.wrap or rules.walls or rules.rows % rules.cols:
         return None
     return Cycle([((col - row) % rules.cols, row) for col, row in rules.open_cells()], {})

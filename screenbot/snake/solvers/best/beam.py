@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
@@ -32,7 +33,7 @@ class Style(NamedTuple):
     slack: int
     """How many steps longer than the shortest a route may be."""
     sprawl: int
-    """The toll for entering a new face. Few faces make a compact body, which is seldom in the way."""
+    """The toll for entering a new face. Few faces make a compact body, seldom in the way."""
     turn: int
     """The toll for turning."""
     risk: int
@@ -75,7 +76,7 @@ def search(quest: Quest, style: Style, head: int, heading: int, horizon: int) ->
     return routes
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True)
 def _grow(
     quest: Quest, style: Style, layers: Tips, children: Tips, trails: Trails, ends: Ints
 ) -> int:
@@ -83,7 +84,7 @@ def _grow(
     faces, to_go = quest.streets.faces, quest.to_go
     crowd = np.zeros(len(to_go), np.int32)
     _mark(trails[0], 0, faces, layers[0, 0]["cell"])
-    time, stop, size, found = 0, len(layers) - 1, len(layers[:1]), 0
+    time, stop, size, found = 0, len(layers) - 1, 1, 0
     while time < stop:
         old, new = trails[time & 1], trails[~time & 1]
         count = _extend(quest, style, layers[time], size, old, time + 1, children)
@@ -107,7 +108,7 @@ def _grow(
     return found
 
 
-@njit(cache=True)
+@register_jitable
 def _extend(
     quest: Quest, style: Style, tips: Tips, size: int, trails: Trails, time: int, children: Tips
 ) -> int:
@@ -146,7 +147,7 @@ def _extend(
     return count
 
 
-@njit(cache=True)
+@register_jitable
 def _select(
     to_go: Ints, style: Style, children: Tips, count: int, time: int, crowd: Ints, layer: Tips
 ) -> int:
@@ -175,24 +176,24 @@ def _select(
     return size
 
 
-@njit(cache=True)
+@register_jitable
 def _blocked(opens_at: Ints, trails: Trails, place: int, cell: int, time: int) -> bool:
     return cell == NONE or opens_at[cell] > time or _touched(trails, place, cell)
 
 
-@njit(cache=True)
+@register_jitable
 def _touched(trails: Trails, place: int, item: int) -> bool:
     return bool(trails[place, item >> 6] >> (item & 63) & 1)
 
 
-@njit(cache=True)
+@register_jitable
 def _mark(trails: Trails, place: int, faces: Ints, cell: int) -> None:
     for item in (cell, faces[cell, 0], faces[cell, 1]):
         if item != NONE:
             trails[place, item >> 6] |= 1 << (item & 63)
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True)
 def _trace(layers: Tips, place: int, cells: Ints, ways: Ints) -> int:
     """Fill in the route that ends at that place in layer `len(cells)`. Returns its toll."""
     toll = layers[len(cells), place]["toll"]

@@ -1,13 +1,13 @@
 """A state as arrays, seen on one set of streets, and the questions that `best` asks of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from screenbot.snake.rules import Rules
+from screenbot.snake.rules import MOVES, Rules, State
 from screenbot.snake.solvers.best.beam import Quest, Route, Style, search
-from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
+from screenbot.snake.solvers.best.streets import NONE, Ints, Streets, number, open_ground
 from screenbot.snake.solvers.best.timetable import count_back, lay_body, list_dues, time_arrivals
 
 NEVER = 1 << 30
@@ -30,6 +30,15 @@ class Position:
         self.free_at = np.zeros(self.size + self.size // 2 + 2, np.int32)
         self.debt = lay_body(self.streets, self.body, self.pending, self.free_at)
 
+    @classmethod
+    def of(cls, rules: Rules, state: State) -> "Position":
+        """On open ground."""
+        ground = open_ground(rules)
+        body = np.array([number(rules, cell) for cell in state.body], np.int32)
+        food = sorted(number(rules, cell) for cell in state.food)
+        heading = NONE if state.heading is None else MOVES.index(state.heading)
+        return cls(rules, ground, ground, body, food, state.pending, heading)
+
     @property
     def is_tidy(self) -> bool:
         return self.debt == 0 and self.streets is not self.ground
@@ -39,9 +48,7 @@ class Position:
         return len(self.body) + self.pending
 
     def on(self, streets: Streets) -> "Position":
-        return Position(
-            self.rules, self.ground, streets, self.body, self.food, self.pending, self.heading
-        )
+        return self if streets is self.streets else replace(self, streets=streets)
 
     def after(self, route: Route) -> "Position":
         steps, end = len(route.cells), int(route.cells[-1])
@@ -50,10 +57,8 @@ class Position:
         length = len(self.body) + min(self.pending, steps - 1) + (pending > 0)
         body = np.concatenate((route.cells[::-1], self.body))[:length]
         food = [cell for cell in self.food if cell != end]
-        heading = int(route.ways[-1])
-        return Position(
-            self.rules, self.ground, self.streets, body, food, max(0, pending - 1), heading
-        )
+        pending_after, heading = min(max(0, pending - 1), self.size), int(route.ways[-1])
+        return Position(self.rules, self.ground, self.streets, body, food, pending_after, heading)
 
     def next_meal(self) -> float:
         """The steps to expect to the next meal, if new food falls anywhere."""
@@ -66,19 +71,21 @@ class Position:
         """None of them adds to the body's debt. They may fall short of the food."""
         opens_at = self._opens_at()
         opens_at[self.food] = self.free_at[self.food] + 1  # the tail stays during a meal
-        tolls = np.zeros_like(self.streets.exits)
-        return self._search(self.food, opens_at, tolls, style, horizon)
+        return self._search(self.food, opens_at, style, horizon)
 
-    def escapes(self, style: Style, tolls: Ints, margin: int = 0) -> tuple[list[Route], bool]:
+    def escapes(
+        self, style: Style, margin: int = 0, tolls: Ints | None = None
+    ) -> tuple[list[Route], bool]:
         """Routes that eat nothing, and whether they can go on for ever, `margin` cells longer.
 
         One can if it joins the body's track behind the tail, or outlasts the whole body.
         """
         opens_at = self._opens_at()
+        margin = min(margin, self.size)
         opens_at[self.body] += margin
         opens_at[self.food] = NEVER
         horizon = min(self.full_length + margin, self.size) + 1
-        routes = self._search(self.body[1:], opens_at, tolls, style, horizon)
+        routes = self._search(self.body[1:], opens_at, style, horizon, tolls)
         endless = [r for r in routes if self.free_at[r.cells[-1]] or len(r.cells) == horizon]
         return endless or routes, bool(endless)
 
@@ -101,12 +108,18 @@ class Position:
         return soonest
 
     def _search(
-        self, goals: Ints | list[int], opens_at: Ints, tolls: Ints, style: Style, horizon: int
+        self,
+        goals: Ints | list[int],
+        opens_at: Ints,
+        style: Style,
+        horizon: int,
+        tolls: Ints | None = None,
     ) -> list[Route]:
         expected = int(self._soonest[goals].min()) if len(goals) else NONE
         to_go = np.full(self.size, self.size, np.int32)
         to_go[goals] = 0
         ground, dues = self.ground.exits, self._dues
         count_back(self.streets.exits, ground, self.free_at, dues, expected + style.slack, to_go)
+        tolls = np.zeros_like(dues) if tolls is None else tolls
         quest = Quest(self.streets, ground, self.free_at, opens_at, dues, tolls, to_go, expected)
         return search(quest, style, int(self.body[0]), self.heading, horizon)

@@ -7,13 +7,14 @@ tidy (see streets.py) until the time at which the tail leaves that face.
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
 
 WAYS = 4
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True)
 def lay_body(streets: Streets, body: Ints, pending: int, free_at: Ints) -> int:
     """Fill in `free_at`, which is zero for every cell and face. Returns the body's own debt."""
     exits, gates, partner, faces = streets
@@ -33,12 +34,12 @@ def lay_body(streets: Streets, body: Ints, pending: int, free_at: Ints) -> int:
     return debt
 
 
-@njit(cache=True)
+@register_jitable
 def _due(free_at: Ints, face: int, partner: int) -> int:
     return 0 if face == NONE or free_at[face] == free_at[partner] else int(free_at[face])
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True)
 def list_dues(streets: Streets, free_at: Ints, forgiven: int, dues: Ints) -> None:
     """Fill in the debt of each [cell, move]. Debts up to `forgiven` are owed anyway."""
     _, gates, partner, _ = streets
@@ -48,9 +49,9 @@ def list_dues(streets: Streets, free_at: Ints, forgiven: int, dues: Ints) -> Non
             dues[cell, way] = due if due > forgiven else 0
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True)
 def time_arrivals(exits: Ints, free_at: Ints, dues: Ints, head: int, soonest: Ints) -> None:
-    """Lower `soonest` to when food on each cell could be eaten, free of debt.
+    """Lower `soonest`, which is filled with a limit, to when each cell could be eaten free of debt.
 
     An estimate: the head may wait where it likes, and its own trail is ignored.
     This is Dijkstra's algorithm, with one linked list of cells for each time.
@@ -77,11 +78,11 @@ def time_arrivals(exits: Ints, free_at: Ints, dues: Ints, head: int, soonest: In
                     count += 1
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True)
 def count_back(
     exits: Ints, ground: Ints, free_at: Ints, dues: Ints, deadline: int, to_go: Ints
 ) -> None:
-    """Lower `to_go`, which is 0 on the goals, to the steps from each cell to one by the deadline."""
+    """Lower `to_go`, which is 0 on the goals, to the steps that reach one by the deadline."""
     queue = np.empty(len(exits), np.int32)
     done = count = 0
     for cell in range(len(exits)):
