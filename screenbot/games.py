@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 GAME_MODULES = {
     "snake": "screenbot.snake.screen.game",
     "tetris": "screenbot.tetris.screen.game",
+    "versus": "screenbot.versus.screen.game",
 }
 
 

@@ -4,13 +4,13 @@ from screenbot.stages import Mark
 from screenbot.versus.rules import Board, Rules
 
 
-def picture(rules: Rules, board: Board, us: str | None) -> list[str]:
-    marks = dict.fromkeys(board.hazards, Mark.GHOST) | dict.fromkeys(board.food, Mark.FOOD)
+def picture(rules: Rules, board: Board, us: str | None, hazard: Mark = Mark.GHOST) -> list[str]:
+    """Our head is marked or, while we are not known, every head."""
+    marks = dict.fromkeys(board.hazards, hazard) | dict.fromkeys(board.food, Mark.FOOD)
     for snake in board.snakes:
-        if snake.name == us:
-            marks |= dict.fromkeys(snake.body, Mark.BODY) | {snake.head: Mark.MOVER}
-        else:
-            marks |= dict.fromkeys(snake.body, Mark.RIVAL)
+        marks |= dict.fromkeys(snake.body, Mark.BODY if snake.name == us else Mark.RIVAL)
+        if us in (snake.name, None):
+            marks[snake.head] = Mark.MOVER
     return [
         "".join(marks.get((col, row), Mark.EMPTY) for col in range(rules.cols))
         for row in range(rules.rows)

@@ -43,3 +43,12 @@ def decide(
     while clock() < deadline and (better := next(thoughts, None)):
         choice = better
     return choice
+
+
+def decide_at_depth(solver: Solver, rules: Rules, board: Board, depth: int) -> Choice:
+    """The solver's choice once it has looked so many turns ahead. It needs no clock, so repeats."""
+    thoughts = solver.think(rules, board)
+    choice = next(thoughts)
+    while choice.depth < depth and (better := next(thoughts, None)):
+        choice = better
+    return choice

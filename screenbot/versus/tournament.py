@@ -15,7 +15,7 @@ from screenbot.errors import BadInput
 from screenbot.snake.rules import Move
 from screenbot.versus.match import MAX_TURNS, NAMES, US, Match, Setup
 from screenbot.versus.registry import make_solver, warm_up
-from screenbot.versus.solver import Solver, decide
+from screenbot.versus.solver import Solver, decide, decide_at_depth
 
 MAX_MOVE_MS = 60_000
 Z_95 = 1.96
@@ -76,9 +76,7 @@ class Contest:
         solver, rules, board = self.solvers[name], self.match.rules, self.match.board.seen_by(name)
         began = time.thread_time()
         if depth := self._budget.depth:
-            for choice in solver.think(rules, board):
-                if choice.depth >= depth:
-                    break
+            choice = decide_at_depth(solver, rules, board, depth)
         else:
             choice = decide(solver, rules, board, self._budget.move_ms / 1000, time.thread_time)
         if name == US and choice.positions:

@@ -8,7 +8,7 @@ import pytest
 
 from screenbot.errors import BadInput
 from screenbot.snake.rules import MOVES
-from screenbot.versus import Rules, from_text, step, tuning
+from screenbot.versus import Rules, from_text, safe_moves, step, tuning
 from screenbot.versus.engine.layout import DECIDED, DRAW, WIN, Feature
 from screenbot.versus.engine.search import Search
 from screenbot.versus.engine.weights import SHIPPED, load_weights, weights_text
@@ -46,6 +46,9 @@ def test_the_kernel_makes_moves_as_the_rules_do(search):
             numbers = {snake.name: number for number, snake in enumerate(root.snakes)}
             moves = [MOVES[joint >> 2 * numbers[snake.name] & 3] for snake in before.snakes]
             line[ply // 2 :] = [after := step(rules, before, moves)]
+            pairs = zip(before.snakes, safe_moves(rules, before), strict=True)
+            if any(after.has(snake.name) and not safe for snake, safe in pairs):
+                break  # saved by a rival that left the board, which the kernel never counts on
             position = search._positions[ply // 2]
             living = {n: h for n, h in enumerate(position["health"][: len(root.snakes)]) if h}
             assert living == {numbers[snake.name]: snake.health for snake in after.snakes}
@@ -127,9 +130,9 @@ def test_both_sizes_of_bitboard_agree(search):
 def test_a_shut_in_snake_is_cramped_unless_its_tail_will_leave_in_time(search, stacked, cramped):
     rules, board = from_text(f"""
         A=100+{stacked} B=100+9
-        v < < . . . . B
-        A . ^ . . . . .
-        > > ^ . . . . .""")
+        v < < . . . . . . . . . . . . . . . . B
+        A . ^ . . . . . . . . . . . . . . . . .
+        > > ^ . . . . . . . . . . . . . . . . .""")
     assert (features(search, rules, board)[Feature.CRAMPED] > 0) == cramped
 
 

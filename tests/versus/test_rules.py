@@ -39,7 +39,7 @@ TURNS = {
     "equal heads both die, and the food goes": (">A*B<", "right left", "....."),
     "heads cannot swap": (">>AB<", "right left", "....."),
     "a starved body is no obstacle": ("B=1\n>A.\n>B.", "down right", "A=99\n.v.\n.A."),
-    "a crashing body still is": (">Av\n.B<", "right up", "...\n..."),
+    "a crashing body still is": ("B=100+1\n>A.\n>B.", "down left", "...\n..."),
     "constrictors grow": ("constrictor A=9+1\n>A.", "right", "constrictor A=100+1\n>>A"),
 }
 
@@ -52,14 +52,14 @@ def test_a_turn(before, moves, after):
 
 
 def test_hazard_stacks_and_is_waived_on_food():
-    rules, board = from_text("A=50\n*A.")
+    rules, board = from_text("A=50+1\n*A.")
     board.hazards.update({(0, 0): 9, (2, 0): 3})
     assert step(rules, board, [Move.RIGHT]).snakes[0].health == 50 - 1 - 3 * 14
     assert step(rules, board, [Move.LEFT]).snakes[0].health == 100
 
 
 def test_safe_moves_avoid_edges_bodies_and_deadly_hazard():
-    assert safe_moves(*from_text("A=15\n.~.\n>A.\n>>B")) == [
+    assert safe_moves(*from_text("A=15+1\n.~.\n>A.\n>>B")) == [
         [Move.RIGHT],
         [Move.UP],
     ]

@@ -5,6 +5,7 @@ import pytest
 from screenbot.errors import BadInput
 from screenbot.versus import SOLVERS, Choice, Move, decide, from_text, make_solver, safe_moves
 from screenbot.versus.rules import Board, Rules, Snake
+from screenbot.versus.solver import decide_at_depth
 from screenbot.versus.solvers.territory import plane_of, territories
 from screenbot.versus.solvers.trees import MaxN, Minimax, Paranoid
 from tests.versus.games import duels, played_boards
@@ -14,17 +15,16 @@ SEARCHERS = ("best", "minimax", "paranoid", "maxn")
 
 def choice_of(name, text, depth=3):
     """The choice once it has looked so far ahead, or has finished."""
-    for choice in make_solver(name).think(*from_text(text)):
-        if choice.depth > depth:
-            break
-    return choice
+    return decide_at_depth(make_solver(name), *from_text(text), depth + 1)
 
 
 def finished(search):
     """A tree search's value, and the number of its leaves."""
-    for leaves in count():
+    leaves = 0
+    while True:
         try:
             next(search)
+            leaves += 1
         except StopIteration as end:
             return end.value[0], leaves
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from screenbot.snake.rules import Move
-from screenbot.versus.rules import Board, Rules, options, step
+from screenbot.versus.rules import Board, Rules, options, safe_moves, step
 from screenbot.versus.solver import Choice
 from screenbot.versus.solvers.territory import HUNGRY_BELOW, plane_of, territories
 
@@ -21,7 +21,7 @@ class Food:
         def merit(move: Move) -> tuple[float, ...]:
             room, meal = _look_around(rules, board, move)
             appeal = -meal if wants_food else meal > 0
-            return min(room, len(us.body)), _is_unopposed(rules, board, move), appeal, room
+            return min(room, len(us.body)), is_unopposed(rules, board, move), appeal, room
 
         yield Choice(max(options(rules, board)[0], key=merit))
 
@@ -38,7 +38,7 @@ class Voronoi:
                 return ()
             cells = territories(rules, replace(board, snakes=(*moved, *rivals)))[0].bit_count()
             meal = _look_around(rules, board, move)[1] if us.health < HUNGRY_BELOW else 0
-            return _is_unopposed(rules, board, move), min(cells, len(us.body)), -meal, cells
+            return is_unopposed(rules, board, move), min(cells, len(us.body)), -meal, cells
 
         moves = options(rules, board)[0]
         yield Choice(max(moves, key=merit), depth=1, positions=len(moves))
@@ -50,12 +50,20 @@ def cautious_move(rules: Rules, board: Board) -> Move:
 
     def merit(move: Move) -> tuple[bool, int]:
         exits = rules.exits(rules.neighbour(head, move))
-        return _is_unopposed(rules, board, move), sum(cell not in blocked for _, cell in exits)
+        return is_unopposed(rules, board, move), sum(cell not in blocked for _, cell in exits)
 
     return max(options(rules, board)[0], key=merit)
 
 
-def _is_unopposed(rules: Rules, board: Board, move: Move) -> bool:
+def soundness(rules: Rules, board: Board, move: Move) -> float:
+    """From 0 for a crash, to 1 for a move that has room and cannot lose head-on."""
+    if move not in safe_moves(rules, board)[0]:
+        return 0
+    room = min(1, _look_around(rules, board, move)[0] / len(board.snakes[0].body))
+    return room if is_unopposed(rules, board, move) else room / 2
+
+
+def is_unopposed(rules: Rules, board: Board, move: Move) -> bool:
     """Whether no snake that would kill us head-on can enter the same cell."""
     us, *rivals = board.snakes
     cell = rules.neighbour(us.head, move)

@@ -1,0 +1,1 @@
+"""Playing against other snakes through the screen."""

@@ -1,0 +1,38 @@
+"""Puts a snake's cells in order, head first, from how they have changed."""
+
+from collections.abc import Set
+
+from screenbot.geometry import Cell
+from screenbot.snake.screen.lattice import Lattice
+
+Body = tuple[Cell, ...]
+
+MOST_STEPS = 6  # between two frames
+
+
+def slid(lattice: Lattice, body: Body, cells: Set[Cell], steps: int) -> Body | None:
+    """`body` after exactly so many steps, if they can leave it on just these cells."""
+    if not steps:
+        kept = body[: len(cells)]
+        return kept if set(kept) == cells else None
+    if len(cells - set(body)) > steps:
+        return None
+    for cell in lattice.beside(body[0]):
+        crosses_itself = cell in body[: min(len(body), len(cells)) - 1] or cell in body[1:2]
+        if cell not in cells or crosses_itself:
+            continue
+        if found := slid(lattice, (cell, *body), cells, steps - 1):
+            return found
+    return None
+
+
+def fewest_steps(lattice: Lattice, body: Body, cells: Set[Cell]) -> int | None:
+    return next((n for n in range(MOST_STEPS + 1) if slid(lattice, body, cells, n)), None)
+
+
+def threaded(lattice: Lattice, cells: Set[Cell], before: Set[Cell]) -> Body | None:
+    """A guess at the order of joined cells. The head is an end that was not there `before`."""
+    head = min(cells, key=lambda cell: (cell in before, lattice.degree(cell, cells), cell))
+    if len(cells) < 2 or lattice.spread(head, lambda _, near: near in cells) != cells:
+        return None
+    return (head, *lattice.thread(head, cells))

@@ -1,0 +1,42 @@
+"""The row in the table of games for Snake against other snakes."""
+
+from collections.abc import Callable
+
+from screenbot.snake.screen.keys import ARROWS
+from screenbot.stages import Game, Mark, Plan
+from screenbot.versus.registry import make_solver, warm_up
+from screenbot.versus.screen.pilot import VersusPilot
+from screenbot.versus.screen.profile import VersusProfile
+from screenbot.versus.screen.sighting import VersusSighting
+from screenbot.versus.screen.tracker import VersusTracker, learn
+from screenbot.versus.solver import decide_at_depth
+
+ADVICE_DEPTH = 2
+
+
+def adviser(_: VersusProfile, name: str) -> Callable[[VersusSighting], Plan]:
+    """A move for every snake, since pictures alone do not say which is ours."""
+    solver = make_solver(name)
+
+    def advise(seen: VersusSighting) -> Plan:
+        rules, board = seen.rules, seen.board
+        moves = {
+            snake: decide_at_depth(solver, rules, board.seen_by(snake), ADVICE_DEPTH).move
+            for snake in seen.moves
+        }
+        return Plan(moves or None, ", ".join(f"{snake} {move}" for snake, move in moves.items()))
+
+    return advise
+
+
+GAME = Game(
+    kind="versus",
+    profile_type=VersusProfile,
+    usual_keys=ARROWS,
+    marks=(Mark.EMPTY,),
+    learn=learn,
+    tracker=VersusTracker,
+    pilot=VersusPilot,
+    adviser=adviser,
+    warm_up=warm_up,
+)

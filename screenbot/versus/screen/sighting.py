@@ -1,0 +1,41 @@
+"""The tracked state of a game of several snakes at one frame. It does not say which is ours."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from screenbot.geometry import Cell
+from screenbot.snake.rules import Move
+from screenbot.stages import Mark
+from screenbot.versus.picture import picture
+from screenbot.versus.rules import Board, Rules
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class VersusSighting:
+    rules: Rules
+    board: Board
+    """Snakes are named by their colours. A wall is a hazard that kills at once."""
+    moves: Mapping[str, tuple[Move, ...]] = field(default_factory=dict)
+    """Each snake's latest moves, oldest first. Empty while no snake has been seen to move."""
+    steps: int = 0
+    """How many of those it has made since the frame before."""
+    fed: frozenset[str] = frozenset()
+    """The snakes that ate in those steps."""
+    game: int = 0
+    """Goes up when moving snakes appear that are not the ones from before."""
+
+    def as_json(self) -> dict[str, Any]:
+        def listed(cells: Iterable[Cell]) -> list[list[int]]:
+            return [list(cell) for cell in cells]
+
+        return {
+            "snakes": {
+                snake.name: listed(dict.fromkeys(snake.body)) for snake in self.board.snakes
+            },
+            "food": listed(sorted(self.board.food)),
+            "walls": listed(sorted(self.board.hazards)),
+        }
+
+    def picture(self) -> list[str]:
+        return picture(self.rules, self.board, None, hazard=Mark.SOLID)
