@@ -16,8 +16,9 @@ HEADINGS = (
 
 def bench_tetris(
     solver: Annotated[
-        str, typer.Option(metavar="NAME,...", help=f"One or more of: {tetris.SOLVER_HELP}")
-    ] = "best",
+        list[str] | None,
+        typer.Option(metavar="NAME,...", help=f"By default best. Or all, or: {tetris.SOLVER_HELP}"),
+    ] = None,
     rules: tetris.RuleSet = "guideline",
     grid: tetris.Grid = "10x20",
     games: Annotated[int, typer.Option(help="How many games each solver plays.")] = 10,
@@ -36,12 +37,13 @@ def bench_tetris(
 ) -> None:
     """Play seeded games of Tetris. Every solver gets the same pieces."""
     from screenbot.bench import print_table
-    from screenbot.tetris.registry import make_solver
+    from screenbot.tetris.registry import SOLVERS, make_solver
     from screenbot.tetris.setting import Setting
     from screenbot.tetris.simulation import bench
 
     setting = Setting(rules, parse_grid(grid), max_pieces, hold, previews, bag, garbage)
-    names = [name.strip() for name in solver.split(",")]
+    words = [word.strip() for word in ",".join(solver or ["best"]).split(",")]
+    names = [name for word in words for name in (SOLVERS if word == "all" else [word])]
     for name in names:  # a misspelt last name must not wait for the games of the first
         make_solver(name)
     reports = [bench(setting, name, games, seed, move_ms, jobs) for name in names]

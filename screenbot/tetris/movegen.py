@@ -65,6 +65,10 @@ def open_drops(rules: Rules, piece: Piece, width: int) -> Ints:
     return _open_drops(rules.rotation[piece], rules.actions, width).moves
 
 
+def can_tuck(rules: Rules) -> bool:
+    return rules.reach is Reach.TUCKS and Action.SOFT_DROP in rules.actions
+
+
 def _given(board: Board, candidates: Sequence[Placement]) -> Options:
     """Candidates that overlap the stack or leave the board are passed over."""
     usable = [each for each in candidates if board.fits(each.cells)][: base.MAX_MOVES]
@@ -82,9 +86,8 @@ def _landings(rules: Rules, board: Board, piece: Piece, position: Position | Non
     turns = rules.rotation[piece]
     if rules.reach is Reach.ABOVE:
         return _from_above(board, _open_drops(turns, rules.actions, board.width))
-    tucks = rules.reach is Reach.TUCKS and Action.SOFT_DROP in rules.actions
     start = position or turns.start(board.width)
-    return _search(board, turns, rules.actions, start, tucks, rules.timing)
+    return _search(board, turns, rules.actions, start, can_tuck(rules), rules.timing)
 
 
 def _from_above(board: Board, drops: _Landings) -> _Landings:

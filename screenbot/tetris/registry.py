@@ -6,9 +6,10 @@ from pathlib import Path
 from screenbot import plugins
 from screenbot.errors import BadInput, suggestion
 from screenbot.tetris.board import Board
-from screenbot.tetris.kernels import survival
+from screenbot.tetris.kernels import attack, survival
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.rules import GUIDELINE, State
+from screenbot.tetris.solvers.attack import Attacker
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.plugin import Plugin
 from screenbot.tetris.solvers.survival import Searcher, Sprinter, Survivor
@@ -18,7 +19,7 @@ SOLVERS = tuple(WEIGHTS)
 _SEARCHING: dict[str, Callable[[Weights, float | None], Picker]] = {
     "best": Searcher,
     "sprint": Sprinter,
-    "attack": Searcher,
+    "attack": Attacker,
 }
 
 
@@ -40,8 +41,12 @@ def resolve(name: str) -> tuple[str, Weights]:
     if kind not in SOLVERS:
         cure = suggestion(kind, SOLVERS, f"Choose from: {', '.join(SOLVERS)}, or module:name.")
         raise BadInput(f"There is no Tetris solver called {kind!r}. {cure}")
-    own = read_weights(Path(file), survival.FEATURES) if has_file else {}
+    own = read_weights(Path(file), features(kind)) if has_file else {}
     return kind, {**WEIGHTS[kind], **own}
+
+
+def features(kind: str) -> tuple[str, ...]:
+    return attack.FEATURES if kind == "attack" else survival.FEATURES
 
 
 def with_weights(kind: str, weights: Weights, move_ms: float | None = None) -> Picker:
@@ -50,4 +55,7 @@ def with_weights(kind: str, weights: Weights, move_ms: float | None = None) -> P
 
 def warm_up(name: str = "best") -> None:
     """Check the name and compile the solver's kernels, so that play does not wait for them."""
-    make_solver(name).choose(GUIDELINE, State(Board.empty(), Piece.T, (Piece.I, Piece.O)))
+    solver, empty = make_solver(name), Board.empty()
+    nearly_full = Board.from_text([".#########"] * 16, empty.height)  # `attack` plays it as `best`
+    for board in (empty, nearly_full):
+        solver.choose(GUIDELINE, State(board, Piece.T, (Piece.I, Piece.O)))

@@ -56,6 +56,7 @@ bit_length = _instruction(
 # piece's four columns never run off the end.
 WALL = (1 << SKY) - 1
 PADDED = MAX_COLUMNS + 4
+INDEX = 31  # masking an index with this tells the compiler that it is not negative
 
 # A move is a row of integers. X and Y place the shape's bottom left corner, X counting from 1.
 # SPARE is the piece that hold keeps afterwards. TRAIL is how to find the keys again.

@@ -27,6 +27,7 @@ from screenbot.tetris.kernels.base import (
 # Of equally short paths the search keeps the first in this order: turn, shift, and only then sink.
 CW, CCW, LEFT, RIGHT, DOWN = range(5)
 MAX_KICKS = 16
+FAR_KICK = 4  # SRS's last, which makes any T-spin a full one
 NO_SPIN, MINI_SPIN, FULL_SPIN = range(3)
 
 PIECE = np.dtype(
@@ -154,7 +155,7 @@ def find_landings(
                 if _fits(s, to, to_x, to_y):
                     spin = NO_SPIN
                     if piece.is_t and key <= CCW and not _fits(s, to, to_x, to_y - 1):
-                        spin = _spin(piece, board, to, to_x, to_y, kick == 4)
+                        spin = _spin(piece, board, to, to_x, to_y, kick == FAR_KICK)
                     trail = step * TRAIL_KEYS + key
                     _arrive(s, piece, moves, (to, to_x, to_y), spin, keys + 1, trail, rested, tucks)
                     break

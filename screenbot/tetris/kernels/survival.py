@@ -12,6 +12,7 @@ from screenbot.tetris.kernels.base import (
     BOTTOMS,
     FROM_ABOVE,
     HEIGHTS,
+    INDEX,
     KEYS,
     MASKS,
     MAX_MOVES,
@@ -44,7 +45,6 @@ ALL_PIECES = 0b1111111
 PILLAR_DEPTH = 3
 HOPELESS = -1e12
 SAME_SCORE = 1e-7
-INDEX = 31  # a mask that tells the compiler that an index is not negative
 
 SEARCH = np.dtype(
     [
@@ -305,7 +305,8 @@ def _expand(
         if played != NO_PIECE:
             count = s.drop_counts[played]
             _score(s, board, s.drops[played], count, s.slack + s.margin)
-            size = _shortlist(s, slots, size, room, count, rewards, parent, played)
+            so_far = rewards + s.keys * (played != piece)
+            size = _shortlist(s, slots, size, room, count, so_far, parent, played)
     return size
 
 
@@ -320,6 +321,7 @@ def _deepen(s: Record, level: Records, size: int, piece: int, below: Records) ->
         node = below[index]
         parent, move = level[node.parent], s.drops[node.piece, node.move]
         node.rewards = parent.rewards + _play(s, parent.board, move, node.board)[0]
+        node.rewards += s.keys * (node.piece != piece)
         node.first, node.spare = parent.first, parent.spare if node.piece == piece else piece
     return found
 

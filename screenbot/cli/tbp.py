@@ -1,0 +1,23 @@
+"""screenbot tbp"""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from screenbot.cli import options_tetris as tetris
+
+
+def tbp(
+    solver: Annotated[str, typer.Option(metavar="NAME", help=tetris.SOLVER_HELP)] = "best",
+    move_ms: tetris.MoveMs = None,
+) -> None:
+    """Speak the Tetris Bot Protocol on standard input and output."""
+    from screenbot.tetris.tbp.bot import Bot
+
+    wire = sys.stdout
+    with redirect_stdout(sys.stderr):  # a user's solver may print
+        for reply in Bot(solver, move_ms).converse(sys.stdin.buffer):
+            print(json.dumps(reply), file=wire, flush=True)

@@ -1,0 +1,1 @@
+"""The Tetris Bot Protocol: tetris-bot-protocol/tbp-spec, with its randomizer extension."""
