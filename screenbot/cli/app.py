@@ -13,7 +13,9 @@ from screenbot.cli import (
     profiles,
     replay,
     serve,
+    tbp,
     train_snake,
+    train_tetris,
     train_versus,
     watch_snake,
     watch_tetris,
@@ -51,6 +53,8 @@ bench.command("versus")(bench_versus.bench_versus)
 watch.command("versus")(watch_versus.watch_versus)
 train.command("versus")(train_versus.train_versus)
 app.command()(serve.serve)
+train.command("tetris")(train_tetris.train_tetris)
+app.command()(tbp.tbp)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")
