@@ -193,7 +193,7 @@ def _clear(s: Record, board: Ints) -> int:
 
 @inner
 def _cut_slot(s: Record, board: Ints) -> int:
-    """Spin a T into a slot that is ready for one. Gives the rows cleared, or -1 if there is none."""
+    """Spin a T into a slot that stands ready. Gives the rows cleared, or -1 if none does."""
     for x in range(1, s.width + 1):
         roofed = board[x]
         if not roofed & roofed + 1:

@@ -23,6 +23,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without numba's costly reference counts.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+
+plain = cast(Callable[[int], int], np.int64)
+"""Wraps a constant argument. numba would otherwise compile the callee again for that value."""
 
 
 def kernel(function: Function) -> Function:
@@ -32,12 +36,12 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(**_INNER)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a function into each kernel that calls it."""
-    return cast(Function, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(Function, njit(forceinline=True, **_INNER)(function))
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:

@@ -22,6 +22,7 @@ from screenbot.tetris.kernels.base import (
     inlined,
     inner,
     kernel,
+    plain,
 )
 
 # Of equally short paths the search keeps the first in this order: turn, shift, and only then sink.
@@ -136,9 +137,7 @@ def find_landings(
     _map_free(s, piece, board, width)
     s.steps = s.found = step = 0
     if _fits(s, start[0], start[1], start[2]):
-        _arrive(
-            s, piece, moves, start, np.int64(NO_SPIN), np.int64(0), np.int64(NO_TRAIL), 0.0, tucks
-        )
+        _arrive(s, piece, moves, start, plain(NO_SPIN), plain(0), plain(NO_TRAIL), 0.0, tucks)
     while step < s.steps:
         state, x, y, keys = s.state[step], s.x[step], s.y[step], s.keys[step]
         fall = int((keys + 1) * rows_a_key) - int(keys * rows_a_key)

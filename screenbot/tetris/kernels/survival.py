@@ -33,6 +33,7 @@ from screenbot.tetris.kernels.base import (
     inlined,
     inner,
     kernel,
+    plain,
 )
 from screenbot.tetris.rules import COMBO_ATTACK, PERFECT_CLEAR_ATTACK, ROW_ATTACK
 
@@ -177,7 +178,7 @@ def _value_after(s: Record, board: Ints, shape: int, x: int, y: int, full: int) 
         board[x + k] ^= MASKS[shape, k] << y
     if full:
         _clear(s, board, full, s.cleared)
-        value, marks = _survey(s, s.cleared, np.int64(1), s.width)
+        value, marks = _survey(s, s.cleared, plain(1), s.width)
     else:
         first, last = max(1, x - 1), min(s.width, x + WIDTHS[shape]) & INDEX
         value, marks = _survey(s, board, first, last)
@@ -282,7 +283,7 @@ def _far_outlook(s: Record, board: Ints, bag: int, spare: int, slots: Records) -
             continue
         # A full bag may as well be no bag at all, so it rules nothing out.
         rest = ALL_PIECES if bag == ALL_PIECES or bit_count(bag) == 1 else bag ^ 1 << piece
-        size = _expand(s, board, piece, spare, slots, np.int64(0), s.replies, 0.0, np.int64(0))
+        size = _expand(s, board, piece, spare, slots, plain(0), s.replies, 0.0, plain(0))
         best = HOPELESS
         for index in range(size):
             reply = slots[index]
@@ -313,7 +314,7 @@ def _expand(
 @inner
 def _deepen(s: Record, level: Records, size: int, piece: int, below: Records) -> int:
     """Fill `below` with the best that `piece` or a spare makes of `level`, and count them."""
-    found = np.int64(0)
+    found = plain(0)
     for index in range(size):
         node = level[index]
         found = _expand(s, node.board, piece, node.spare, below, found, s.beam, node.rewards, index)
@@ -347,7 +348,7 @@ def _headroom(s: Record) -> int:
 @kernel
 def choose(search: Records, nodes: Records, moves: Ints, queue: Ints, bag: int) -> int:
     """The index of the best of `moves`. `bag` has a bit for each piece that can follow `queue`."""
-    s, level, below, zero = search[0], nodes[0], nodes[1], np.int64(0)
+    s, level, below, zero = search[0], nodes[0], nodes[1], plain(0)
     headroom = _headroom(s)
     greedy = not len(queue) and headroom > s.wary
     _summarise(s, s.board)
@@ -385,7 +386,7 @@ def play_out(search: Records, nodes: Records, pieces: Ints, tallies: Records) ->
     s, tally = search[0], tallies[0]
     for piece in pieces:
         moves = s.drops[piece][: s.drop_counts[piece]]
-        move = moves[choose(search, nodes, moves, pieces[:0], np.int64(ALL_PIECES))]
+        move = moves[choose(search, nodes, moves, pieces[:0], plain(ALL_PIECES))]
         _, top, lines = _play(s, s.board, move, s.board)
         tally.offered += len(moves)
         if top > s.ceiling:
