@@ -51,7 +51,7 @@ def play(
     base = base_profile(game, profile, keys, restart)
     hints, piloting = parse_hints(region, grid), PilotOptions(solver, pps)
     losses = None if dry_run else losses_folder()
-    request = Request(base, hints, piloting, seconds, games, record, losses)
+    request = Request(base, hints, piloting, seconds, games, record, losses, dry_run)
     if private and url is None:
         raise BadInput("--private starts an empty display. Give --url, to open the game on it.")
     source = None if profile is None else find_profile(profile)
@@ -73,7 +73,6 @@ def play(
             request, devices, scoreboard, finished=lambda: bool(browser and browser.closed)
         )
     print_summary(scoreboard, outcome.ending, as_json=json)
-    learnt = outcome.seen if dry_run else outcome.taught  # unsent keys teach only falsehoods
-    if save is not None and learnt is not None:
-        save_profile(learnt, save, overwrite=force, comments_from=source)
+    if save is not None and outcome.profile is not None:
+        save_profile(outcome.profile, save, overwrite=force, comments_from=source)
         say(f"The profile is saved in {save}")

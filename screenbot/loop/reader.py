@@ -40,18 +40,15 @@ class Reader(Generic[ProfileT, SightingT]):
         self.profile = self._tracker.taught(self.profile)
         return self.profile
 
-    def move(self, board: Box) -> None:
-        self._adopt(self.refresh().moved_to(board))
-
     def search(self, whole_screen: Frame) -> bool:
         """Look for the board elsewhere. True if it was found, and is now read there."""
         if self._refinder is None:
             self._refinder = Refinder(self._game, self.refresh(), self._last_seen)
         found = self._refinder.look(whole_screen)
         if found is not None:
-            self._adopt(found)
+            self.adopt(found)
         return found is not None
 
-    def _adopt(self, profile: ProfileT) -> None:
+    def adopt(self, profile: ProfileT) -> None:
         self.profile, self._tracker = profile, self._game.tracker(profile)
         self._last_seen = self._refinder = None

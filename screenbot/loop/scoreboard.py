@@ -13,17 +13,18 @@ ENDINGS = (Phase.LOST, Phase.WON)
 class Life:
     score: int
     ending: Phase
-    """LOST, WON, or PLAYING for a life that the end of the sitting cut short."""
+    """LOST, WON, or PLAYING for a life that was not played to its end."""
 
 
 class Scoreboard:
     def __init__(self, game: str) -> None:
         self.game = game
-        self.finished: list[Life] = []
         self.reactions = Delays()
         self.missed_keys = 0
         self.seconds = 0.0
         self._score: int | None = None
+        self._earlier: list[Life] = []
+        self._missed_before = 0
 
     @property
     def alive(self) -> bool:
@@ -31,19 +32,27 @@ class Scoreboard:
 
     @property
     def lives(self) -> list[Life]:
-        return self.finished + ([] if self._score is None else [Life(self._score, Phase.PLAYING)])
+        return self._earlier + ([] if self._score is None else [Life(self._score, Phase.PLAYING)])
+
+    @property
+    def finished(self) -> list[Life]:
+        return [life for life in self._earlier if life.ending in ENDINGS]
 
     @property
     def best(self) -> int:
         return max((life.score for life in self.lives), default=0)
 
     def note(self, status: Status) -> None:
-        self.missed_keys = status.missed_keys
+        self.missed_keys = self._missed_before + status.missed_keys
         if status.phase is Phase.PLAYING:
             self._score = status.score
         elif status.phase in ENDINGS and self.alive:
-            self.finished.append(Life(status.score, status.phase))
+            self._earlier.append(Life(status.score, status.phase))
             self._score = None
+
+    def change_pilot(self) -> None:
+        """A new pilot counts from zero."""
+        self._earlier, self._score, self._missed_before = self.lives, None, self.missed_keys
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -51,8 +60,8 @@ class Scoreboard:
             "score": self.best,
             "reaction_ms": {f"p{n}": self.reactions.percentile_ms(n) for n in (50, 99)},
             "scores": [life.score for life in self.lives],
-            "wins": sum(life.ending is Phase.WON for life in self.finished),
-            "losses": sum(life.ending is Phase.LOST for life in self.finished),
+            "wins": sum(life.ending is Phase.WON for life in self.lives),
+            "losses": sum(life.ending is Phase.LOST for life in self.lives),
             "missed_keys": self.missed_keys,
             "seconds": round(self.seconds, 1),
         }

@@ -1,30 +1,32 @@
 """A whole sitting: calibrate if need be, then play until a limit is reached."""
 
 import math
+import traceback
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from screenbot.calibrate.fit import Hints
 from screenbot.calibrate.watching import watch_and_fit
-from screenbot.errors import Unsure
+from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
 from screenbot.loop.player import Devices, Ending, Player
+from screenbot.loop.recorders import recorders
 from screenbot.loop.scoreboard import Scoreboard
+from screenbot.loop.trial import Trial
 from screenbot.profile import Profile
 from screenbot.stages import Observer, PilotOptions
-from screenbot.storage.background import Background
-from screenbot.storage.last_seconds import LastSeconds
-from screenbot.storage.recording import RecordingWriter
 
 CALIBRATION_SECONDS = 120.0
+SECOND_LOOK_SECONDS = 15.0
+MOST_FAULTS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
     base: Profile
-    """Calibrated on the screen first if it has no board, or if there are `hints`."""
     hints: Hints = field(default_factory=Hints)
     options: PilotOptions = field(default_factory=PilotOptions)
     seconds: float | None = None
@@ -33,15 +35,18 @@ class Request:
     record: Path | None = None
     losses: Path | None = None
     """Where the last seconds of each lost game go."""
+    dry_run: bool = False
+
+    @property
+    def needs_calibration(self) -> bool:
+        return self.base.board is None or self.hints != Hints()
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     ending: Ending
-    seen: Profile | None = None
-    """With the board's place and looks. None if the sitting was stopped during calibration."""
-    taught: Profile | None = None
-    """With the keys, rules and timing that the pilot learnt, too."""
+    profile: Profile | None = None
+    """With all that was learnt. None if the sitting was stopped during calibration."""
 
 
 @dataclass
@@ -51,74 +56,95 @@ class Sitting:
     scoreboard: Scoreboard
     say: Callable[[str], None]
     stopped: Callable[[], bool] = lambda: False
+    _until: float = field(default=math.inf, init=False)
+    _faults: int = field(default=0, init=False)
 
     def run(self, observers: Sequence[Observer] = ()) -> Outcome:
-        request, clock = self.request, self.devices.clock
-        until = math.inf if request.seconds is None else clock.now() + request.seconds
+        request = self.request
+        if request.seconds is not None:
+            self._until = self.devices.clock.now() + request.seconds
         try:
-            profile = self._profile(until)
+            profile = self._first_profile()
         except Unsure as doubt:
             if ending := self._interruption():
                 self.say(f"No board had been found yet. {doubt}")
                 return Outcome(ending)
             raise
-        game = game_of(profile.game)
-        player = Player(game, profile, self.devices, request.options, self.scoreboard)
-        with ExitStack() as stack:
-            ending = player.run(
-                seconds=until - clock.now(),
-                games=request.games,
-                stopped=self.stopped,
-                observers=[*self._recorders(profile, stack), *observers],
+        with recorders(profile, request.record, request.losses, self.say) as recording:
+            return self._play(profile, [*recording, *observers])
+
+    def _play(self, profile: Profile, observers: Sequence[Observer]) -> Outcome:
+        """Start afresh whenever a player faults, or its calibration fails its trial."""
+        trials = 0
+        while True:
+            game, trial = game_of(profile.game), Trial(self.scoreboard, trials)
+            player = Player(game, profile, self.devices, self.request.options, self.scoreboard)
+            ending = self._attempt(player, trial, observers)
+            if ending is Ending.STOPPED and not self.stopped():
+                self.say("That calibration is not scoring, so it may be wrong.")
+                trials += 1
+                with suppress(Unsure):
+                    profile = self._calibrate(SECOND_LOOK_SECONDS)
+            elif ending is not None:
+                # Keys that were never sent teach a pilot only falsehoods.
+                return Outcome(ending, player.profile if self.request.dry_run else player.taught())
+            self.scoreboard.change_pilot()
+
+    def _attempt(
+        self, player: Player[Any, Any], trial: Trial, observers: Sequence[Observer]
+    ) -> Ending | None:
+        """None after a fault in reading or piloting, which an unknown game may well bring out."""
+        on_trial = self.request.needs_calibration and not self.request.dry_run
+        try:
+            return player.run(
+                seconds=self._until - self.devices.clock.now(),
+                games=self.request.games,
+                stopped=lambda: self.stopped() or (on_trial and trial.failed),
+                observers=[*observers, trial],
             )
-        return Outcome(ending, player.profile, player.taught())
+        except ScreenbotError:
+            raise
+        except Exception as error:
+            self._faults += 1
+            if self._faults > MOST_FAULTS:
+                cure = "Play again with --record DIR, and report it with the recording."
+                raise ScreenbotError(f"{_described(error)} It keeps happening. {cure}") from error
+            self.say(f"{_described(error)} Starting afresh.")
+            return None
 
     def _interruption(self) -> Ending | None:
         if self.stopped():
             return Ending.STOPPED
         return Ending.CORNER if self.devices.guard.stop_requested() else None
 
-    def _profile(self, until: float) -> Profile:
-        base, hints = self.request.base, self.request.hints
-        screen, clock = self.devices.screen, self.devices.clock
-        size = round(screen.bounds.width), round(screen.bounds.height)
-        if base.board is not None and hints == Hints():
-            if base.screen not in (None, size):
-                self.say(_other_screen(base.screen, size))
-            return base.changed(screen=size)
+    @property
+    def _screen_size(self) -> tuple[int, int]:
+        return self.devices.screen.bounds.pixels()[2:]
+
+    def _first_profile(self) -> Profile:
+        base = self.request.base
+        if self.request.needs_calibration:
+            return self._calibrate(self.request.seconds or CALIBRATION_SECONDS)
+        if base.screen is not None and base.screen != self._screen_size:
+            self.say(_other_screen(base.screen, self._screen_size))
+        return base.changed(screen=self._screen_size)
+
+    def _calibrate(self, seconds: float) -> Profile:
+        base, clock = self.request.base, self.devices.clock
         self.say(f"Looking for a {base.game} board on the screen.")
+        profile: Profile
         profile, _ = watch_and_fit(
             game_of(base.game),
-            screen,
+            self.devices.screen,
             clock,
             base,
-            hints,
-            until=clock.now() + CALIBRATION_SECONDS if until == math.inf else until,
+            self.request.hints,
+            until=min(self._until, clock.now() + seconds),
             report=once_each(self.say),
             stopped=lambda: self._interruption() is not None,
         )
         self.say(f"Found {profile.grid}.")
-        found: Profile = profile.changed(screen=size)
-        return found
-
-    def _recorders(self, profile: Profile, stack: ExitStack) -> list[Observer]:
-        recorders: list[Observer] = []
-        if self.request.losses is not None:
-            recorders.append(
-                stack.enter_context(closing(LastSeconds(self.request.losses, self.say)))
-            )
-        if self.request.record is not None:
-            writer = stack.enter_context(closing(RecordingWriter(self.request.record, profile)))
-            background = Background(writer.add, self.say)
-            stack.callback(self._finish_recording, background)
-            recorders.append(background)
-        return recorders
-
-    def _finish_recording(self, background: Background) -> None:
-        background.close()
-        left_out = background.dropped_frames
-        gaps = f", less {left_out} frames that the disk was too slow for" if left_out else ""
-        self.say(f"The recording is in {self.request.record}{gaps}.")
+        return profile.changed(screen=self._screen_size)
 
 
 def once_each(say: Callable[[str], None]) -> Callable[[str], None]:
@@ -139,3 +165,8 @@ def _other_screen(saved: tuple[int, int], present: tuple[int, int]) -> str:
         f"{present[0]}x{present[1]}. If the board is not found at its new place, "
         "run `screenbot calibrate` again."
     )
+
+
+def _described(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"A fault in {Path(place.filename).name}, line {place.lineno}: {error!r}."

@@ -9,7 +9,6 @@ from typing import Any
 from screenbot.devices import Frame
 from screenbot.errors import BadInput
 from screenbot.games import game_of
-from screenbot.geometry import Box
 from screenbot.loop.reader import Reader
 from screenbot.playback.sources import Source, existing, frames_in
 from screenbot.profile import Profile
@@ -58,14 +57,15 @@ def readings(
 ) -> Iterator[Reading]:
     """One reading a frame, in constant memory. With no `solver`, nothing is planned."""
     path = existing(source)
-    profile = profile_for(path, profile)
+    chosen, profile = profile is not None, profile_for(path, profile)
     game = game_of(profile.game)
     reader = Reader(game, profile)
     advise = game.adviser(profile, solver) if solver else None
     whole_screens = not is_recording(path)
     for item in frames_in(path):
-        if isinstance(item, Box):
-            reader.move(item)
+        if isinstance(item, Profile):
+            reader.adopt(reader.refresh().moved_to(item.grid.box) if chosen else item)
+            advise = game.adviser(reader.profile, solver) if solver else None
         elif isinstance(item, BrokenFrame):
             yield Reading(item.name, None, reader.profile, NoBoard(item.reason), Plan())
         else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from screenbot.devices import Frame
 from screenbot.errors import BadInput
-from screenbot.geometry import Box
+from screenbot.profile import Profile
 from screenbot.storage.recording import is_recording, recorded_frames
 from screenbot.storage.screenshots import KINDS, BrokenFrame, loose_frames
 
@@ -26,8 +26,8 @@ def existing(source: Source) -> Path:
     return path
 
 
-def frames_in(path: Path) -> Iterator[Frame | BrokenFrame | Box]:
-    """A `Box` is the board's new place in a recording."""
+def frames_in(path: Path) -> Iterator[Frame | BrokenFrame | Profile]:
+    """A `Profile` holds for the frames after it: the board moved during the recording."""
     return recorded_frames(path) if is_recording(path) else loose_frames(path)
 
 
@@ -37,7 +37,7 @@ def calibration_frames(path: Path, report: Callable[[str], None]) -> list[Frame]
     for item in frames_in(path):
         if isinstance(item, BrokenFrame):
             report(f"Skipped {item.name}: {item.reason}.")
-        elif isinstance(item, Box):
+        elif isinstance(item, Profile):
             break  # the window moved, and the frames so far show one place
         elif not frames or not np.array_equal(item.image, frames[-1].image):
             frames.append(item)

@@ -1,5 +1,6 @@
 """TOML text, as a person may have edited it, to a checked profile."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from enum import Enum
@@ -20,7 +21,10 @@ def parse_profile(text: str) -> Profile:
     try:
         data = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        raise BadInput(f"it is not valid TOML: {error}. {TOML_HINT}") from None
+        where = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(where[1]) - 1] if where else ""
+        shown = f" in {line[:60]!a}" if line else ""  # escapes show up a curly quote or odd space
+        raise BadInput(f"it is not valid TOML: {error}{shown}. {TOML_HINT}") from None
     top = {field_name(name): value for name, value in data.items()}
     _check_version(top.get("format", FORMAT_VERSION))
     game = game_of(_kind(top))

@@ -4,24 +4,25 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import cv2
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from screenbot.devices import Frame
 from screenbot.errors import BadInput
-from screenbot.geometry import Box
-from screenbot.profile import Area, Profile
+from screenbot.profile import Profile
 from screenbot.stages import Moment, Plan
 from screenbot.storage.files import write_failure
-from screenbot.storage.profiles import save_profile
+from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.storage.screenshots import BrokenFrame, read_frame
 
 FORMAT_VERSION = 1
 LOG_NAME = "recording.jsonl"
 PROFILE_NAME = "profile.toml"
 QUICK_PNG = (cv2.IMWRITE_PNG_COMPRESSION, 1)
+
+NameInFolder = Annotated[str, Field(pattern=r"^[^/\\:]+$")]
 
 
 class _Line(BaseModel):
@@ -31,9 +32,9 @@ class _Line(BaseModel):
 
     format: int | None = None
     time: float | None = None
-    frame: str | None = Field(None, pattern=r"^[^/\\:]+$")  # a name inside the folder
+    frame: NameInFolder | None = None
     origin: tuple[int, int] = (0, 0)
-    board: Area | None = None
+    profile: NameInFolder | None = None
 
 
 def is_recording(folder: Path) -> bool:
@@ -73,11 +74,12 @@ class RecordingWriter:
             self._log.close()
 
     def _add(self, moment: Moment) -> None:
-        board, plan = moment.profile.board, moment.status.plan
-        if board is not None and board != self._board:
-            self._board = board
-            self._write({"board": Area.around(board.box).model_dump()})
+        plan = moment.status.plan
         if moment.frame is not None:
+            if moment.profile.board != self._board:
+                self._board, name = moment.profile.board, f"{self._frames:06}.toml"
+                save_profile(moment.profile, self.folder / name)
+                self._write({"profile": name})
             self._add_frame(moment.frame, moment.now)
         if plan != self._plan:
             self._plan = plan
@@ -101,8 +103,8 @@ class RecordingWriter:
         self._log.write(json.dumps(line).encode() + b"\n")
 
 
-def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Box]:
-    """Each frame in turn, and the board's new box wherever the window moved."""
+def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Profile]:
+    """Each frame in turn, and the new profile wherever the board moved or was calibrated again."""
     try:
         log = (folder / LOG_NAME).open("rb")
     except OSError as error:
@@ -120,7 +122,7 @@ def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Box]:
                     f"The recording {folder} has format {line.format}, and this screenbot reads "
                     f"up to {FORMAT_VERSION}. Upgrade screenbot."
                 )
-            if line.board is not None:
-                yield line.board.box
+            if line.profile is not None:
+                yield load_profile(folder / line.profile)
             if line.frame is not None:
                 yield read_frame(folder / line.frame, line.time, line.origin)
