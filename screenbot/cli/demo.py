@@ -9,13 +9,14 @@ from screenbot.cli import options
 
 
 def demo(
-    game: Annotated[str, Argument(metavar="[snake|tetris|versus]", show_default=False)] = "snake",
+    game: Annotated[str | None, Argument(metavar="[snake|tetris|versus]")] = None,
     seconds: Annotated[float, Option(metavar="N", help="Stop after this long.")] = 60,
     games: Annotated[int | None, Option(metavar="N", help="Stop after this many games.")] = None,
     page: Annotated[
         list[str] | None,
         Option(metavar="NAME=VALUE,...", help="Options for the game's page, such as look=neon."),
     ] = None,
+    profile: options.ProfileName = None,
     solver: Annotated[str, Option(metavar="NAME", help="A solver, or module:name.")] = "best",
     private: Annotated[bool, Option("--private", help="Use a display of its own.")] = False,
     by_hand: Annotated[bool, Option("--by-hand", help="Only open the game, for you.")] = False,
@@ -23,6 +24,7 @@ def demo(
         Path | None, Option(metavar="FILE", help="Save a .gif, .mp4 or .webm of what it saw.")
     ] = None,
     record: Annotated[Path | None, Option(metavar="DIR", help="Save a recording.")] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Save what was learnt.")] = None,
     force: options.Force = False,
     json: options.Json = False,
 ) -> None:
@@ -35,11 +37,12 @@ def demo(
     from screenbot.loop.sitting import Request
     from screenbot.stages import PilotOptions
 
-    base, query = base_profile(game, None), page_query(page or [])
+    base = base_profile(game or (None if profile else "snake"), profile)
+    query = page_query(page or [])
     if by_hand:
         open_for_a_person(base.game, query)
         return
     request = Request(
         base, options=PilotOptions(solver), seconds=seconds, games=games, record=record
     )
-    Demo(request, query, private, video, force).run(as_json=json)
+    Demo(request, query, private, video, save, force).run(as_json=json)

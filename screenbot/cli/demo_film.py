@@ -10,20 +10,19 @@ from screenbot.devices import Frame
 from screenbot.show.overlay import annotated
 from screenbot.stages import Moment, Observer
 from screenbot.storage.background import Background
-from screenbot.storage.video import VideoWriter
-
-SHORTEST_GAP_SECONDS = 0.04
+from screenbot.storage.video import GIF_FPS, MOVIE_FPS, VideoWriter
 
 
 class _Camera:
     def __init__(self, writer: VideoWriter) -> None:
         self._writer = writer
+        self._gap = 1 / (GIF_FPS if writer.path.suffix.lower() == ".gif" else MOVIE_FPS)
         self._frame: Frame | None = None
         self._taken = -math.inf
 
     def __call__(self, moment: Moment) -> None:
         self._frame = moment.frame or self._frame
-        if self._frame and moment.now - self._taken >= SHORTEST_GAP_SECONDS:
+        if self._frame and moment.now - self._taken >= self._gap:
             self._taken = moment.now
             picture = annotated(self._frame, moment.profile, moment.seen, moment.status.plan)
             self._writer.add(picture, moment.now)

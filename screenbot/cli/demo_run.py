@@ -24,7 +24,9 @@ from screenbot.desktop.processes import wait_until
 from screenbot.errors import BadInput, ScreenbotError
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.loop.sitting import Request
+from screenbot.loop.sitting import Outcome, Request
+from screenbot.storage.files import check_writable
+from screenbot.storage.profiles import save_profile
 from screenbot.storage.video import check_video_path
 
 LOAD_SECONDS = 60
@@ -50,13 +52,16 @@ class Demo:
     query: str
     private: bool
     video: Path | None
+    save: Path | None
     overwrite: bool
 
     def run(self, *, as_json: bool) -> None:
         game = self.request.base.game
         if self.video is not None:
             check_video_path(self.video, overwrite=self.overwrite)
-        scoreboard, ending, count = Scoreboard(game), Ending.STOPPED, Report()
+        if self.save is not None:
+            check_writable(self.save, overwrite=self.overwrite)
+        scoreboard, outcome, count = Scoreboard(game), Outcome(Ending.STOPPED), Report()
         with _stoppable() as stack:
             prepare(self.request)
             video = self._choose_display(stack)
@@ -64,9 +69,12 @@ class Demo:
             film = [] if video is None else [stack.enter_context(filming(video))]
             query = f"{UNATTENDED.get(game, '')}&{self.query}"
             arcade, browser = stack.enter_context(_open_game(game, query))
-            ending = sit(self.request, devices, scoreboard, film, lambda: browser.closed).ending
+            outcome = sit(self.request, devices, scoreboard, film, lambda: browser.closed)
             count = arcade.report or count
-        _print_result(scoreboard, ending, count, as_json=as_json)
+        _print_result(scoreboard, outcome.ending, count, as_json=as_json)
+        if self.save is not None and outcome.taught is not None:
+            save_profile(outcome.taught, self.save, overwrite=self.overwrite)
+            say(f"The profile is saved in {self.save}")
 
     def _choose_display(self, stack: ExitStack) -> Path | None:
         """Start a private display if one is needed. Returns where the video goes."""

@@ -10,7 +10,7 @@ from screenbot.desktop.private_display import private_display
 from screenbot.desktop.processes import wait_until
 from screenbot.desktop.x11 import connect
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 120  # enough for a first compile on a busy machine
 
 
 def program_or_skip(name):
