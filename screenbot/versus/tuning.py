@@ -16,11 +16,11 @@ from screenbot.bench import play_all
 from screenbot.snake.rules import Move
 from screenbot.versus.engine.layout import DECIDED, DRAW
 from screenbot.versus.engine.search import Search, win_chance
-from screenbot.versus.engine.weights import COMPANIES, Weights
+from screenbot.versus.engine.weights import Weights
 from screenbot.versus.match import MAX_TURNS, Match, Mode, Setup
 from screenbot.versus.rules import Board, Rules, options
 
-MODES = (*[Mode.STANDARD] * 7, Mode.ROYALE, Mode.ROYALE, Mode.WRAPPED, Mode.CONSTRICTOR)
+MODES = (*[Mode.STANDARD] * 6, *[Mode.ROYALE] * 2, Mode.WRAPPED, *[Mode.CONSTRICTOR] * 3)
 SNAKE_COUNTS = (2, 2, 4)
 TURNS_AHEAD = 4
 WHIM_CHANCE = 0.01  # of a random move, so that positions which good play avoids are also seen
@@ -83,17 +83,16 @@ def _opinion(
 
 
 def fit(weights: Weights, examples: list[Example]) -> Weights:
-    """The weights for duels and melees that best predict the chances. Those for solo are kept."""
+    """The weights that best predict the chances. Those of a situation not played are kept."""
     search, fitted = Search(weights), weights.copy()
-    terms = np.zeros((len(examples), weights[0].size))
-    for row, example in zip(terms, examples, strict=True):
+    situations, terms = np.zeros(len(examples), int), np.zeros((len(examples), *weights[0].shape))
+    for row, example in enumerate(examples):
         search.load(example.rules, example.board)
-        row[:] = search.terms().ravel()
+        situations[row], terms[row] = search.terms()
     chances = np.array([example.chance for example in examples])
-    companies = np.array([min(len(e.board.snakes), len(COMPANIES)) - 1 for e in examples])
-    for company in np.unique(companies):
-        chosen = companies == company
-        fitted[company].flat = _regress(terms[chosen], chances[chosen], weights[company].ravel())
+    for situation in np.unique(situations):
+        chosen, old = situations == situation, weights[situation].ravel()
+        fitted[situation].flat = _regress(terms[chosen].reshape(-1, len(old)), chances[chosen], old)
     return fitted
 
 

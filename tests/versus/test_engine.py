@@ -24,7 +24,7 @@ def search():
 
 def features(search, rules, board):
     search.load(rules, board)
-    return search.terms().sum(axis=0)
+    return search.terms()[1].sum(axis=0)
 
 
 def cells(rows):

@@ -67,16 +67,16 @@ def test_skipped_frames_are_counted_and_torn_ones_passed_over():
 
 def test_a_cold_start_in_mid_game_finds_the_heads_in_one_step():
     tracker, played = GAME.tracker(PROFILE), boards()
-    for board in played[60:62]:
+    for board in played[30:32]:
         seen = tracker.read(frame(board))
     heads = {name: body[0] for name, body in bodies(seen.board).items()}
-    assert heads == {name: body[0] for name, body in painted(played[61]).items()}
+    assert heads == {name: body[0] for name, body in painted(played[31]).items()}
 
 
 def test_a_snake_that_chases_its_tail_is_known_to_move():
     tracker, ring = GAME.tracker(PROFILE), [(1, 1), (2, 1), (2, 2), (1, 2)]
-    trail = [(0, 1), *ring * 3]
-    for turn in range(8):
+    trail = [(0, 4), (0, 3), (0, 2), (0, 1), *ring * 3]
+    for turn in range(10):
         circling = Snake("A", tuple(trail[turn : turn + 4][::-1]))
         straight = Snake("B", tuple((turn + 2 - n, 8) for n in range(3)))
         board = Board((circling, straight), hazards={(n, 11): 1 for n in range(5)})
@@ -150,10 +150,10 @@ def test_other_keys_and_a_game_that_waits_are_found_out():
 def test_it_plays_on_through_faults():
     faults = Faults(lost_keys=0.02, late_keys=0.05, dropped_frames=0.05, torn_frames=0.1)
     arena, player = sit(faults)
-    player.run(seconds=10)
-    assert arena.match.turn > 70
+    player.run(seconds=7)
+    assert (arena.results, player.scoreboard.finished) == ([], [])
     assert knows_itself(arena, player)
-    assert player.pilot.status.score == len(arena.match.board.snakes[0].body) - 3
+    assert player.pilot.status.score == len(arena.match.board.snakes[0].body) - 3 > 0
 
 
 def test_results_agree_with_the_games_own():

@@ -139,18 +139,31 @@ def over_the_edge(
     return _typed(board, (board, last_col, last_row), emit)
 
 
+def _counted(builder: ir.IRBuilder, bits: ir.Value) -> ir.Value:
+    words = ir.VectorType(INT64, bits.type.count**2 // 64)
+    value = builder.bitcast(bits, words)
+    for name, result in (("ctpop", words), ("vector.reduce.add", INT64)):
+        kind, full_name = ir.FunctionType(result, [words]), f"llvm.{name}.v{words.count}i64"
+        value = builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, full_name), [value]
+        )
+    return value
+
+
 @intrinsic
 def size(_: object, board: BitboardType) -> tuple[Any, Any]:
     """The number of cells."""
+    return _typed(types.int64, (board,), _counted)
+
+
+@intrinsic
+def links(_: object, board: BitboardType) -> tuple[Any, Any]:
+    """The number of pairs of cells that lie side by side."""
 
     def emit(builder: ir.IRBuilder, bits: ir.Value) -> ir.Value:
-        words = ir.VectorType(INT64, board.side**2 // 64)
-        value = builder.bitcast(bits, words)
-        for name, result in (("ctpop", words), ("vector.reduce.add", INT64)):
-            kind, full_name = ir.FunctionType(result, [words]), f"llvm.{name}.v{words.count}i64"
-            function = cgutils.get_or_insert_function(builder.module, kind, full_name)
-            value = builder.call(function, [value])
-        return value
+        right = builder.add(bits, bits)
+        up = _shuffled(builder, bits, list(range(1, board.side + 1)))
+        return builder.add(*(_counted(builder, builder.and_(bits, near)) for near in (right, up)))
 
     return _typed(types.int64, (board,), emit)
 

@@ -14,6 +14,7 @@ from screenbot.versus.engine.bitboard import (
     NARROW,
     beside,
     is_empty,
+    links,
     loaded,
     narrow,
     over_the_edge,
@@ -33,6 +34,7 @@ from screenbot.versus.engine.layout import (
     UNOPENED,
     WIN,
     Feature,
+    Situation,
 )
 from screenbot.versus.rules import FULL_HEALTH
 
@@ -47,6 +49,7 @@ CLOSE = 4  # rivals this near are searched in every combination
 REDUCE_FROM = 6  # the plies left from which a later move is first tried a turn less deep
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # unsigned, since only that may overflow
 MEAL, HEALTH, DEATH, OUR_MOVE = -1, -2, -3, -4
+MELEE, CONSTRICTOR = Situation.MELEE.value, Situation.CONSTRICTOR.value
 NO_HINT = -1
 HINT_MERIT = 1 << 40
 TURNS_TAKEN = np.fromfunction(
@@ -185,7 +188,9 @@ def _with_tails_gone(game: Record, position: Record, free: Bits, step: int) -> B
     for snake in range(game.snakes):
         tail = position.now - position.length[snake] + 1 + step
         if position.health[snake] and tail < position.now:
-            free = with_cell(free, game.trails[snake, tail])
+            cell = game.trails[snake, tail]
+            if cell != game.trails[snake, tail + 1]:
+                free = with_cell(free, cell)
     return free
 
 
@@ -236,6 +241,7 @@ def _survey(game: Record, position: Record, longest: int, empty: Bits) -> tuple[
     features[Feature.SPACE] = (our_space - their_space * each) / cells
     features[Feature.SPACE_SHARE] = _balance(our_space, their_space * each)
     features[Feature.ROOM_SHARE] = _balance(size(ours), size(theirs) * each)
+    features[Feature.LINKS] = (links(ours & open_now) - links(theirs & open_now) * each) / cells
     features[Feature.TAILS] = (our_tails - their_tails * each) / cells
     features[Feature.HAZARD_SPACE] = (size(ours & hazards) - size(theirs & hazards) * each) / cells
     features[Feature.FOOD] = _balance(size(ours & food), size(theirs & food) * each)
@@ -286,11 +292,11 @@ def _evaluate(game: Record, position: Record) -> int:
     features[Feature.BIAS], features[Feature.RIVALS] = 1, min(position.rivals, 3)
     features[Feature.LONGER], features[Feature.SHORTER] = lead > 0, lead < 0
     features[Feature.LEAD] = lead / (3 + abs(lead))
-    company = min(position.rivals, 2)
+    game.situation = CONSTRICTOR if game.constrictor else min(position.rivals, MELEE)
     when_empty = when_full = np.float32(0)
     for feature in range(FEATURES):
-        when_empty += features[feature] * game.weights[company, 0, feature]
-        when_full += features[feature] * game.weights[company, 1, feature]
+        when_empty += features[feature] * game.weights[game.situation, 0, feature]
+        when_full += features[feature] * game.weights[game.situation, 1, feature]
     game.evaluated += 1
     return int(POINTS_PER_LOGIT * (when_empty + (when_full - when_empty) * game.crowding))
 

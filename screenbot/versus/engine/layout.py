@@ -27,6 +27,15 @@ DECIDED = WIN // 4
 POINTS_PER_LOGIT = 1000
 
 
+class Situation(IntEnum):
+    """Each has its own weights. The first three count the rivals."""
+
+    SOLO = 0
+    DUEL = auto()
+    MELEE = auto()
+    CONSTRICTOR = auto()
+
+
 class Feature(IntEnum):
     """What the evaluation weighs. Most are ours less the mean of the rivals'."""
 
@@ -35,6 +44,7 @@ class Feature(IntEnum):
     SPACE = auto()  # free cells reached first, as a share of the board
     SPACE_SHARE = auto()  # the same, as a share of the free cells that anyone reaches
     ROOM_SHARE = auto()  # the same, with the cells that tails leave
+    LINKS = auto()  # pairs of those free cells side by side: open ground, not corridors
     TAILS = auto()  # body cells reached first, once the tails have left them
     CRAMPED = auto()  # shut in with less room than length
     HAZARD_SPACE = auto()
@@ -51,8 +61,8 @@ class Feature(IntEnum):
 
 
 FEATURES = len(Feature)
-WEIGHTS_SHAPE = (3, 2, FEATURES)
-"""With no rival, one, or more; on an empty board, or a full one."""
+WEIGHTS_SHAPE = (len(Situation), 2, FEATURES)
+"""The middle axis is for an empty board, then a full one."""
 _ROWS = (np.uint32, WIDE)
 
 GAME = np.dtype(
@@ -71,9 +81,11 @@ GAME = np.dtype(
         ("trails", np.int16, (MAX_SNAKES, MAX_LENGTH + MAX_TURNS + 1)),
         ("history", np.int32, (2, CELLS, 4)),  # how well a move has done: for us, for rivals
         ("menus", np.int64, (MAX_SNAKES, 4)),  # each snake's `merit * 4 + move`, best first
-        ("features", np.float32, FEATURES),  # of the last position evaluated
         ("weights", np.float32, WEIGHTS_SHAPE),
-        ("crowding", np.float32),  # of the last position evaluated: 0 is empty and 1 full
+        # Three facts about the last position evaluated.
+        ("features", np.float32, FEATURES),
+        ("crowding", np.float32),  # 0 is empty and 1 full
+        ("situation", np.int64),
         ("ply", np.int64),  # the top of the stack of nodes
         ("evaluated", np.int64),
     ],

@@ -88,11 +88,12 @@ class Search:
     def evaluated(self) -> int:
         return int(self._game["evaluated"])
 
-    def terms(self) -> NDArray[np.float32]:
-        """What the weights multiply, for the loaded board."""
+    def terms(self) -> tuple[int, NDArray[np.float32]]:
+        """Which situation's weights judge the loaded board, and what they multiply."""
         self.value_at(0)
         crowding = self._game["crowding"]
-        return np.outer([1 - crowding, crowding], self._game["features"]).astype(np.float32)
+        terms = np.outer([1 - crowding, crowding], self._game["features"]).astype(np.float32)
+        return int(self._game["situation"]), terms
 
     def _load_terrain(self, rules: Rules, board: Board) -> None:
         game, self._terrain = self._game, (rules, dict(board.hazards))

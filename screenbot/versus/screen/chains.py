@@ -30,9 +30,18 @@ def fewest_steps(lattice: Lattice, body: Body, cells: Set[Cell]) -> int | None:
     return next((n for n in range(MOST_STEPS + 1) if slid(lattice, body, cells, n)), None)
 
 
-def threaded(lattice: Lattice, cells: Set[Cell], before: Set[Cell]) -> Body | None:
-    """A guess at the order of joined cells. The head is an end that was not there `before`."""
+def is_joined(lattice: Lattice, cells: Set[Cell]) -> bool:
+    return len(cells) > 1 and lattice.spread(min(cells), lambda _, near: near in cells) == cells
+
+
+def threaded(lattice: Lattice, cells: Set[Cell], before: Set[Cell]) -> Body:
+    """A guess at the order of the cells. The head is an end that was not there `before`."""
     head = min(cells, key=lambda cell: (cell in before, lattice.degree(cell, cells), cell))
-    if len(cells) < 2 or lattice.spread(head, lambda _, near: near in cells) != cells:
-        return None
     return (head, *lattice.thread(head, cells))
+
+
+def first_seen(lattice: Lattice, cells: Set[Cell], before: Set[Cell]) -> Body:
+    """A snake that has just stepped from `before`, where either end may have been its head."""
+    was = threaded(lattice, before, frozenset())
+    stepped = slid(lattice, was, cells, 1) or slid(lattice, was[::-1], cells, 1)
+    return stepped or threaded(lattice, cells, before)

@@ -1,7 +1,7 @@
 """Follows every snake from frame to frame.
 
-All snakes step together, which checks each frame: one in which they disagree is torn or covered,
-and is passed over once.
+All snakes step together, which checks each frame: one in which only some have stepped is torn,
+and one in which some change while none steps is partly covered. Both are passed over.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from itertools import pairwise
 from screenbot.geometry import Cell
 from screenbot.snake.screen.lattice import Lattice, crosses_edge
 from screenbot.versus.rules import FULL_HEALTH, Board, Rules, Snake
-from screenbot.versus.screen.chains import Body, fewest_steps, slid, threaded
+from screenbot.versus.screen.chains import Body, fewest_steps, first_seen, is_joined, slid, threaded
 from screenbot.versus.screen.hues import Hue, Patch, patches
 from screenbot.versus.screen.sighting import VersusSighting
 from screenbot.vision.ink import Ink
@@ -22,7 +22,6 @@ SHORTEST_AT_REST = 3
 
 @dataclass(frozen=True, slots=True)
 class _Track:
-    hue: Hue
     body: Body
     owed: bool = False
     """Whether its tail will stay on the next step, for a meal."""
@@ -33,44 +32,49 @@ class Follower:
         self._lattice = Lattice(cols, rows)
         self._tracks: dict[str, _Track] = {}
         self._patches: dict[str, Patch] = {}
-        self._doubted = False
+        self._hues: dict[str, Hue] = {}
+        self._was_torn = False
         self.seen = VersusSighting(Rules(cols, rows, wrap, hazard_damage=FULL_HEALTH), Board(()))
 
     def read(self, ink: Ink) -> VersusSighting:
-        hues = {name: track.hue for name, track in self._tracks.items()}
-        found = patches(ink, hues)
-        steps, bodies = self._followed(found)
-        missing = self._tracks.keys() - bodies.keys()
-        odd = missing & found.keys() if steps else missing
-        if bodies and odd and not (self._doubted and steps):
-            self._doubted = True
+        found = patches(ink, self._hues)
+        pairs = {n: (t.body, found[n].cells) for n, t in self._tracks.items() if n in found}
+        counts = {name: fewest_steps(self._lattice, *pair) for name, pair in pairs.items()}
+        # The most, since a snake that chases its own tail seems to stand still.
+        steps = max(filter(None, counts.values()), default=0)
+        bodies = {
+            n: body for n, pair in pairs.items() if (body := slid(self._lattice, *pair, steps))
+        }
+        odd = pairs.keys() - bodies.keys()
+        torn = any(counts[name] == 0 for name in odd) and not self._was_torn
+        covered = not steps and 0 < len(bodies) < len(self._tracks)
+        self._was_torn = torn
+        if torn or covered:
             return self.seen
+        if bodies:  # the game goes on, so a snake that fits no number of steps was misread
+            misread = {name: pairs[name] for name in odd if counts[name] != 0}
+            bodies |= {n: threaded(self._lattice, c, set(b)) for n, (b, c) in misread.items()}
         newcomers = self._newcomers(found, bodies)
-        game = self.seen.game + bool(newcomers and not bodies)
-        self._patches, self._doubted = found, False
-        if bodies or newcomers:
-            self._accept(bodies | newcomers, steps if bodies else 1, game)
+        self._patches = found
+        if bodies:
+            self._accept(bodies | newcomers, steps, self.seen.game)
+        elif newcomers:
+            self._tracks, self._hues = {}, {}
+            self._accept(newcomers, 1, self.seen.game + 1)
         else:
             self._rest()
         return self.seen
 
-    def _followed(self, found: dict[str, Patch]) -> tuple[int, dict[str, Body]]:
-        """The steps that the snakes have made, and the bodies of those that fit that."""
-        pairs = {n: (t.body, found[n].cells) for n, t in self._tracks.items() if n in found}
-        # The most, since a snake that chases its own tail seems to stand still.
-        steps = max((fewest_steps(self._lattice, *pair) or 0 for pair in pairs.values()), default=0)
-        bodies = {name: slid(self._lattice, *pair, steps) for name, pair in pairs.items()}
-        return steps, {name: body for name, body in bodies.items() if body and len(body) > 1}
-
     def _newcomers(self, found: dict[str, Patch], followed: dict[str, Body]) -> dict[str, Body]:
-        """Other patches that have just slid like a snake: cells left, entered and kept."""
+        """Other patches that have just slid, or grown, like a snake."""
         bodies = {}
         for patch in (patch for name, patch in found.items() if name not in followed):
             kin = [p.cells for p in self._patches.values() if patch.is_like(p)]
-            before, cells = frozenset().union(*kin), patch.cells
-            has_slid = cells & before and cells - before and before - cells
-            if has_slid and (body := threaded(self._lattice, cells, before)):
-                bodies[patch.name] = body
+            before, cells = frozenset[Cell]().union(*kin), patch.cells
+            kept = len(cells & before)
+            has_moved = kept >= (1 if before - cells else SHORTEST_AT_REST) and cells - before
+            if has_moved and is_joined(self._lattice, cells) and is_joined(self._lattice, before):
+                bodies[patch.name] = first_seen(self._lattice, cells, before)
         return bodies
 
     def _accept(self, bodies: dict[str, Body], steps: int, game: int) -> None:
@@ -78,29 +82,33 @@ class Follower:
         fed = frozenset(name for name, body in bodies.items() if food.intersection(body[:steps]))
         self._tracks = {}
         for name, body in bodies.items():
-            old = before.get(name, _Track(self._patches[name].hue, body))
+            old = before.get(name, _Track(body))
             due = len(old.body) + old.owed + len(food.intersection(body[:steps]))
             owed = body[0] in food and len(body) < due if steps else old.owed
-            self._tracks[name] = _Track(old.hue, body, owed)
+            self._tracks[name] = _Track(body, owed)
+            self._hues.setdefault(name, self._patches[name].hue)
         links = {name: list(pairwise(body[: steps + 2][::-1])) for name, body in bodies.items()}
         moves = {
             name: tuple(filter(None, (self._lattice.move_between(*link) for link in latest)))
             for name, latest in links.items()
         }
         # Only a followed head is proof: a guessed order may join the edges by chance.
-        wrapped = any(crosses_edge(*bodies[name][:2]) for name in bodies.keys() & before.keys())
+        wrapped = any(
+            crosses_edge(old.body[0], bodies[name][0]) and bodies[name][1:2] == old.body[:1]
+            for name, old in before.items()
+            if moves.get(name)
+        )
         rules = replace(self.seen.rules, wrap=self.seen.rules.wrap or wrapped)
         snakes = [Snake(n, t.body + t.body[-1:] * t.owed) for n, t in self._tracks.items()]
         self.seen = VersusSighting(rules, self._board(snakes), moves, steps, fed, game)
 
     def _rest(self) -> None:
         """No snake is known to be moving. The tracks are kept, in case this is only a pause."""
-        chains = {
-            name: threaded(self._lattice, patch.cells, frozenset())
+        snakes = [
+            Snake(name, threaded(self._lattice, patch.cells, frozenset()))
             for name, patch in self._patches.items()
-            if len(patch.cells) >= SHORTEST_AT_REST
-        }
-        snakes = [Snake(name, body) for name, body in chains.items() if body]
+            if len(patch.cells) >= SHORTEST_AT_REST and is_joined(self._lattice, patch.cells)
+        ]
         self.seen = VersusSighting(self.seen.rules, self._board(snakes), game=self.seen.game)
 
     def _board(self, snakes: list[Snake]) -> Board:

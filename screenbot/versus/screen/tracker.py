@@ -65,7 +65,7 @@ def _evidence(empty: Ground, clip: Sequence[Image]) -> int:
     for ink in filter(None, map(empty.ink, clip)):
         seen = follower.read(ink)
         if last and seen is not last and seen.game == last.game and len(seen.moves) > 1:
-            steps += seen.steps
+            steps += seen.steps == 1  # on too fine a grid, every step looks like several
         last = seen
     return max(steps, ENOUGH_STEPS if last and _is_line_up(last) else 0)
 
