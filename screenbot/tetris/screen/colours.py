@@ -9,7 +9,7 @@ from screenbot.vision.cells import cell_patches
 
 SIDE = 6
 SAME_TINT = 14.0  # levels of 255: above what scaling and compression do to a cell's mean
-RIM_WEIGHT = 0.5  # neighbours and grid lines bleed into the rim, so it counts for less
+RIM_WEIGHT = 0.3  # neighbours and grid lines bleed into the rim, so it counts for less
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]

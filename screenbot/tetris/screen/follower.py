@@ -49,13 +49,14 @@ class Follower:
         well = self._well
         if well.full_rows(scene.stack) > MOST_FULL_ROWS:
             return "the board is covered, or filled by a curtain"
-        strays = scene.clutter.bit_count()
+        fringe = well.around(scene.stack | scene.piece | scene.ghost)  # blocks may bleed or glow
+        strays = marks = (scene.clutter & ~fringe).bit_count()
         in_play = scene.piece and scene.foreseen
         if not in_play:
             strays += (well.floating(scene.stack) & ~self._known_stack()).bit_count()
         if strays > COVERED_SHARE * well.cols * well.rows * (3 if in_play else 1):
             return "a menu or another window covers the board"
-        if scene.clutter.bit_count() >= MESSAGE_CELLS and not scene.piece and not scene.ghost:
+        if marks >= MESSAGE_CELLS and not scene.piece and not scene.ghost:
             return "a message lies over the board, and no piece is falling"
         return None
 

@@ -111,7 +111,7 @@ class Mechanics:
     @property
     def spawns_hidden(self) -> bool:
         """Whether pieces come in above the board, as far as is known."""
-        return all(pose.row < 0 for pose in self.spawns.values())
+        return not self.spawns or any(pose.row < 0 for pose in self.spawns.values())
 
     def rotation(self) -> dict[Piece, Turns]:
         """The same knowledge as the solvers take it."""

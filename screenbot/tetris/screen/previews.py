@@ -3,23 +3,29 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Box, Grid
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.colours import Floats
-from screenbot.tetris.screen.shapes import SHAPES
+from screenbot.tetris.screen.shapes import SHAPES, Shape
 
 CELL = 14  # pixels to which a cell of the board is scaled
 SMALLEST, LARGEST = 0.28 * CELL, 1.7 * CELL  # a preview's cell
 INK_LEVELS = (24, 64)  # the second passes over the unlit cells of an LCD
-GAPS = (1, 3, 7)  # between the blocks of one piece, in scaled pixels
+GAPS = (7, 3, 1)  # between the blocks of one piece, in scaled pixels
 MOST_STRETCH = 1.45
+LEAST_SCALE = 0.45  # of the largest preview, for any other
 LEAST_INK = 0.25
 SAME_COLOUR = 48
+
+Span = tuple[int, int, int, int]
+"""Left, top, width and height in whole pixels."""
 
 _BY_CELLS = {shape.cells: shape for shape in SHAPES.values()}
 _SPANS = sorted({(shape.width, shape.height) for shape in SHAPES.values()})
@@ -53,6 +59,20 @@ class Sheet:
             source = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5), np.uint8)
         return cls(np.asarray(cv2.resize(source, (width, height)), np.uint8), box)
 
+    def without(self, box: Box) -> Image:
+        """The image with the part in `box`, which is in screen pixels, painted black."""
+        x, y = self.image.shape[1] / self.box.width, self.image.shape[0] / self.box.height
+        box = box.clipped(self.box)
+        scaled = Box(
+            (box.left - self.box.left) * x,
+            (box.top - self.box.top) * y,
+            box.width * x,
+            box.height * y,
+        )
+        return np.asarray(
+            cv2.rectangle(self.image.copy(), scaled.pixels(), (0, 0, 0), -1), np.uint8
+        )
+
     def on_screen(self, box: Box) -> Box:
         x, y = self.box.width / self.image.shape[1], self.box.height / self.image.shape[0]
         left, top = self.box.left + box.left * x, self.box.top + box.top * y
@@ -84,9 +104,13 @@ def previews_on(image: Image, papers: Iterable[Image]) -> list[Preview]:
         contrast = contrast_with(image, paper)
         for level in INK_LEVELS:
             ink = (contrast > level).view(np.uint8)
-            for box in dict.fromkeys(box for gap in GAPS for box in _blots(ink, gap)):
-                if preview := _fitted(image, paper, ink, box):
-                    found.append(preview)
+            sums = np.asarray(cv2.integral(ink))
+            for span in dict.fromkeys(span for gap in GAPS for span in _blots(ink, gap)):
+                box = Box(*span)
+                if any(p.kind not in "OI" and overlap(p.box, box) for p in found):
+                    continue
+                if shape := _shape_in(sums, span):
+                    found += _in_one_colour(image, paper, ink, span, shape)
     return _in_order(_distinct(found))
 
 
@@ -97,7 +121,8 @@ def read_panel(frame: Frame, grid: Grid) -> tuple[Piece, ...]:
     found = previews_on(image, commonest_colours(edge, 1))
     if not found:  # the box may have been drawn on the panel's frame, or around it
         found = previews_on(image, commonest_colours(image[::2, ::2].reshape(-1, 3), 2, 0.2))
-    return tuple(preview.kind for preview in found)
+    least = LEAST_SCALE * max((preview.cell for preview in found), default=0)
+    return tuple(preview.kind for preview in found if preview.cell > least)
 
 
 @cache
@@ -105,7 +130,7 @@ def _brush(gap: int) -> Image:
     return np.ones((gap, gap), np.uint8)
 
 
-def _blots(ink: Image, gap: int) -> Iterator[tuple[int, int, int, int]]:
+def _blots(ink: Image, gap: int) -> Iterator[Span]:
     """The boxes of joined ink that have the size of a piece and do not touch the edge."""
     padded = cv2.copyMakeBorder(ink, gap, gap, gap, gap, cv2.BORDER_CONSTANT, value=0)
     joined = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, _brush(gap))
@@ -116,36 +141,54 @@ def _blots(ink: Image, gap: int) -> Iterator[tuple[int, int, int, int]]:
             yield left - gap, top - gap, width, height
 
 
-def _fitted(
-    image: Image, paper: Image, ink: Image, box: tuple[int, int, int, int]
-) -> Preview | None:
-    left, top, width, height = box
-    area = np.s_[top : top + height, left : left + width]
+def _shape_in(sums: NDArray[np.int32], span: Span) -> Shape | None:
+    """The shape that the ink in a box has, given the integral image of the ink."""
+    left, top, width, height = span
     for cols, rows in _SPANS:
         across, down = width / cols, height / rows
         stretch = MOST_STRETCH * (1.25 if min(cols, rows) == 1 else 1)  # gaps make an I thinner
         cell = max(across, down)
         if not SMALLEST <= cell <= LARGEST or cell > stretch * min(across, down):
             continue
-        shares = cv2.resize(ink[area] * np.float32(1), (cols, rows), interpolation=cv2.INTER_AREA)
-        inked = shares > max(LEAST_INK, 0.6 * shares.max())
-        shape = _BY_CELLS.get(frozenset((x, y) for y, x in np.argwhere(inked).tolist()))
-        if shape is None or (shape.width, shape.height) != (cols, rows):
-            continue
-        if shares[~inked].max(initial=0) > 0.35 * shares[inked].min():
-            continue
-        painted = image[area] * ink[area][..., None].astype(np.float32)
-        sums = cv2.resize(painted, (cols, rows), interpolation=cv2.INTER_AREA)
-        colours = sums[inked] / shares[inked][:, None]
-        if np.ptp(colours, axis=0).max() < SAME_COLOUR:
-            colour = colours.mean(axis=0).astype(np.float32)
-            return Preview(shape.kind, Box(*box), cell, colour, np.abs(colour - paper).max())
+        xs = [left + round(n * across) for n in range(cols + 1)]
+        ys = [top + round(n * down) for n in range(rows + 1)]
+        at = sums.item
+        shares = {
+            (col, row): (at(y1, x1) - at(y0, x1) - at(y1, x0) + at(y0, x0))
+            / ((x1 - x0) * (y1 - y0))
+            for row, (y0, y1) in enumerate(pairwise(ys))
+            for col, (x0, x1) in enumerate(pairwise(xs))
+        }
+        ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+        most, least, spare = (shares[ranked[n]] if n < len(ranked) else 0 for n in (0, 3, 4))
+        shape = _BY_CELLS.get(frozenset(ranked[:4]))
+        clean = least > max(LEAST_INK, 0.6 * most) and spare <= 0.35 * least
+        if shape and clean and (shape.width, shape.height) == (cols, rows):
+            return shape
     return None
 
 
+def _in_one_colour(
+    image: Image, paper: Image, ink: Image, span: Span, shape: Shape
+) -> list[Preview]:
+    left, top, width, height = span
+    across, down = width / shape.width, height / shape.height
+    means = []
+    for col, row in shape.cells:
+        x, y = left + col * across, top + row * down
+        area = np.s_[round(y) : round(y + down), round(x) : round(x + across)]
+        means.append(cv2.mean(image[area], ink[area])[:3])
+    if any(max(channel) - min(channel) >= SAME_COLOUR for channel in zip(*means, strict=True)):
+        return []
+    colour = np.array(means[0], np.float32)
+    return [
+        Preview(shape.kind, Box(*span), max(across, down), colour, np.abs(colour - paper).max())
+    ]
+
+
 def overlap(one: Box, other: Box) -> bool:
-    shared = one.clipped(other)
-    return shared.width > 1 and shared.height > 1
+    across = one.left + 1 < other.left + other.width and other.left + 1 < one.left + one.width
+    return across and one.top + 1 < other.bottom and other.top + 1 < one.bottom
 
 
 def _distinct(found: list[Preview]) -> list[Preview]:

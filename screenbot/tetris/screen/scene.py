@@ -59,8 +59,8 @@ def _on_stack(cells: Cells, stack: int, before: Scene) -> Scene | None:
     """Account for every bold cell outside `stack` as a piece and its ghost."""
     well = cells.well
     loose = cells.marked & ~stack
-    filled = cells.filled & loose & ~(before.clutter & ~cells.blocks)
-    needed = filled & cells.bold
+    filled = cells.filled & loose
+    needed = filled & cells.bold & ~(before.clutter & ~cells.blocks)
     if needed.bit_count() > 2 * PIECE_CELLS or filled.bit_count() > 6 * PIECE_CELLS:
         return None
     ghost = _lone_ghost(cells, loose, stack)
@@ -71,6 +71,8 @@ def _on_stack(cells: Cells, stack: int, before: Scene) -> Scene | None:
     for whole in well.tetrominoes(filled | well.sky):
         piece, under = whole & well.board, well.dropped(whole, stack) & ~whole & loose
         if needed & ~piece & ~under or not piece & ~cells.ghosts:
+            continue
+        if not piece & ~before.clutter and well.fall(whole, stack) and before.piece:
             continue
         if under and under & (cells.blocks | cells.like(piece)):
             continue

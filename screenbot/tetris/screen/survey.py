@@ -13,6 +13,7 @@ from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.previews import (
     CELL,
     INK_LEVELS,
+    LEAST_SCALE,
     Preview,
     Sheet,
     commonest_colours,
@@ -27,7 +28,6 @@ NEXT, HOLD = "next", "hold"
 MOST_LOOKS = 12
 PAPERS, LEAST_PAPER_SHARE = 4, 0.005
 QUEUE_GAP = 2.6  # preview cells between two pieces of one queue, at most
-LEAST_SCALE = 0.5  # of the next piece, for the held one
 PANEL_CELLS = 4.3  # a panel must hold an I that lies either way
 
 
@@ -45,9 +45,10 @@ class Slot:
 
     @property
     def is_print(self) -> bool:
-        """Digits pass for a tiny O or I."""
+        """Digits pass for an O or an I, but a tiny one, or of no steady size."""
+        cells = [preview.cell for preview in self.shown.values()]
         plain = all(preview.kind in "OI" for preview in self.shown.values())
-        return plain and self.cell < LEAST_SCALE * CELL
+        return plain and min(cells) < LEAST_SCALE * max(CELL, 1.5 * max(cells))
 
     def kinds(self, looks: int) -> list[Piece | None]:
         return [self.shown[n].kind if n in self.shown else None for n in range(looks)]
@@ -75,9 +76,8 @@ class Survey:
             return
         self._last, sheet = turn, Sheet.of(around, self._grid)
         papers = commonest_colours(sheet.image[::3, ::3].reshape(-1, 3), PAPERS, LEAST_PAPER_SHARE)
-        for preview in previews_on(sheet.image, papers):
-            if self._grid.cell_at(*sheet.on_screen(preview.box).centre) is None:
-                self._file(preview)
+        for preview in previews_on(sheet.without(self._grid.box), papers):
+            self._file(preview)
         self._falling.append(turn[1])
         self._sheets.append(sheet)
 
@@ -96,8 +96,8 @@ class Survey:
         queue = self._queue_from(first)
         found = {NEXT: queue}
         others = [s for s in changing if s not in queue and s.cell > LEAST_SCALE * first.cell]
-        hold = max(others, key=lambda slot: self._held(slot, first), default=None)
-        if hold and self._held(hold, first):
+        hold = max(others, key=lambda slot: (self._held(slot, first), slot.cell), default=None)
+        if hold and self._held(hold, first) > 0:
             found[HOLD] = [hold]
         return {name: self._area(slots) for name, slots in found.items()}
 
@@ -116,12 +116,11 @@ class Survey:
         return sum(a == b for a, b in zip(kinds, self._falling[1:], strict=False)), len(slot.shown)
 
     def _held(self, slot: Slot, first: Slot) -> int:
-        """How often a piece came to the slot that had just been in play, or was about to be."""
+        """Above 0 if the slot takes pieces out of play, and is never empty again."""
         kinds, coming = slot.kinds(self.looks), first.kinds(self.looks)
-        return sum(
-            now not in (None, was) and now in played
-            for (was, now), *played in zip(pairwise(kinds), self._falling, coming, strict=False)
-        )
+        steps = zip(pairwise(kinds), self._falling, coming, strict=False)
+        changes = [bool(now) and now in played for (was, now), *played in steps if now != was]
+        return sum(changes) - 2 * changes.count(False)
 
     def _queue_from(self, first: Slot) -> list[Slot]:
         """`first`, and the slots below it or to its right that are nearly always full."""
