@@ -92,7 +92,8 @@ def fit(weights: Weights, examples: list[Example]) -> Weights:
     chances = np.array([example.chance for example in examples])
     for situation in np.unique(situations):
         chosen, old = situations == situation, weights[situation].ravel()
-        fitted[situation].flat = _regress(terms[chosen].reshape(-1, len(old)), chances[chosen], old)
+        new = _regress(terms[chosen].reshape(-1, len(old)), chances[chosen], old)
+        fitted[situation] = new.reshape(weights[situation].shape)
     return fitted
 
 

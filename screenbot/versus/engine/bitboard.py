@@ -11,7 +11,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 NARROW, WIDE = 16, 32
@@ -24,13 +23,18 @@ Emit = Callable[..., ir.Value]
 class BitboardType(types.Type):
     def __init__(self, side: int) -> None:
         self.side = side
-        super().__init__(f"Bitboard{side}")
+        super().__init__(f"Bitboard{side}")  # type: ignore[no-untyped-call]
 
 
 @register_model(BitboardType)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: object, kind: BitboardType) -> None:
         super().__init__(manager, kind, _vector(kind.side))
+
+
+def _operator(definition: Callable[..., tuple[Any, Any]]) -> Callable[..., Any]:
+    """Callers leave out the definition's first argument, which is numba's typing context."""
+    return intrinsic(definition)
 
 
 def _vector(side: int) -> ir.VectorType:
@@ -73,19 +77,19 @@ def _only_in_row(
     return builder.select(chosen, _in_every_lane(builder, kind, number), ir.Constant(kind, None))
 
 
-@intrinsic
+@_operator
 def narrow(_: object) -> tuple[Any, Any]:
     """An empty bitboard for sides of up to 16."""
     return _typed(BitboardType(NARROW), (), lambda _: ir.Constant(_vector(NARROW), None))
 
 
-@intrinsic
+@_operator
 def wide(_: object) -> tuple[Any, Any]:
     """An empty bitboard for sides of up to 32."""
     return _typed(BitboardType(WIDE), (), lambda _: ir.Constant(_vector(WIDE), None))
 
 
-@intrinsic
+@_operator
 def loaded(_: object, like: BitboardType, rows: types.Array) -> tuple[Any, Any]:
     """32 rows of uint32, as a bitboard of the same size as `like`."""
 
@@ -96,7 +100,7 @@ def loaded(_: object, like: BitboardType, rows: types.Array) -> tuple[Any, Any]:
     return _typed(like, (like, rows), emit)
 
 
-@intrinsic
+@_operator
 def with_cell(_: object, board: BitboardType, cell: types.Integer) -> tuple[Any, Any]:
     """`cell` is `row * 32 + col`."""
 
@@ -108,7 +112,7 @@ def with_cell(_: object, board: BitboardType, cell: types.Integer) -> tuple[Any,
     return _typed(board, (board, cell), emit)
 
 
-@intrinsic
+@_operator
 def beside(_: object, board: BitboardType) -> tuple[Any, Any]:
     """The cells one step away, some of which may lie off the board."""
 
@@ -122,7 +126,7 @@ def beside(_: object, board: BitboardType) -> tuple[Any, Any]:
     return _typed(board, (board,), emit)
 
 
-@intrinsic
+@_operator
 def over_the_edge(
     _: object, board: BitboardType, last_col: types.Integer, last_row: types.Integer
 ) -> tuple[Any, Any]:
@@ -143,20 +147,19 @@ def _counted(builder: ir.IRBuilder, bits: ir.Value) -> ir.Value:
     words = ir.VectorType(INT64, bits.type.count**2 // 64)
     value = builder.bitcast(bits, words)
     for name, result in (("ctpop", words), ("vector.reduce.add", INT64)):
-        kind, full_name = ir.FunctionType(result, [words]), f"llvm.{name}.v{words.count}i64"
-        value = builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, full_name), [value]
-        )
+        kind = ir.FunctionType(result, [words])
+        function = builder.module.declare_intrinsic(f"llvm.{name}.v{words.count}i64", fnty=kind)
+        value = builder.call(function, [value])
     return value
 
 
-@intrinsic
+@_operator
 def size(_: object, board: BitboardType) -> tuple[Any, Any]:
     """The number of cells."""
     return _typed(types.int64, (board,), _counted)
 
 
-@intrinsic
+@_operator
 def links(_: object, board: BitboardType) -> tuple[Any, Any]:
     """The number of pairs of cells that lie side by side."""
 
@@ -168,7 +171,7 @@ def links(_: object, board: BitboardType) -> tuple[Any, Any]:
     return _typed(types.int64, (board,), emit)
 
 
-@intrinsic
+@_operator
 def is_empty(_: object, board: BitboardType) -> tuple[Any, Any]:
     def emit(builder: ir.IRBuilder, bits: ir.Value) -> ir.Value:
         whole = ir.IntType(board.side**2)
@@ -178,7 +181,7 @@ def is_empty(_: object, board: BitboardType) -> tuple[Any, Any]:
 
 
 def _define(operation: Callable[[Any, Any], Any], emit: Emit) -> None:
-    @intrinsic
+    @_operator
     def apply(_: object, left: BitboardType, right: BitboardType) -> tuple[Any, Any]:
         return _typed(left, (left, right), emit)
 

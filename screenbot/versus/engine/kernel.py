@@ -60,7 +60,8 @@ TURNS_TAKEN = np.fromfunction(
 """Which of a snake's `count` moves is in joint move `index`, if it changes every `stride`."""
 
 # Nothing here allocates, so reference counting (_nrt) is left out.
-part = register_jitable(_nrt=False, error_model="numpy", fastmath=True, forceinline=True)
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": True}
+part = register_jitable(forceinline=True, **OPTIONS)
 
 
 # Rules
@@ -333,7 +334,7 @@ def _calmness(game: Record, position: Record, cell: int) -> int:
     for move in range(4):
         near = game.neighbours[cell, move]
         merit += near != NOWHERE and not _holds(position.blocked, near)
-    return merit
+    return int(merit)
 
 
 @part
@@ -362,7 +363,7 @@ def _list_replies(game: Record, position: Record, node: Record, ours: int, hint:
 @part
 def _verdict(game: Record, position: Record) -> int:
     """The value of a finished game, or else 0."""
-    turns = position.now - MAX_LENGTH
+    turns: int = position.now - MAX_LENGTH
     last_standing = game.snakes > 1 and not position.rivals
     if position.health[0]:
         return WIN - turns if last_standing else 0
@@ -446,7 +447,7 @@ def _remember(game: Record, position: Record, node: Record, table: Records) -> N
                 game.history[side, head, move] += 1 + node.depth * node.depth
 
 
-@njit(cache=True, nogil=True, _nrt=False, error_model="numpy", fastmath=True)
+@njit(cache=True, nogil=True, **OPTIONS)
 def resume(games: Records, positions: Records, nodes: Records, table: Records, steps: int) -> bool:
     """Search on for so many steps. True once `nodes[0]` has its value."""
     game = games[0]

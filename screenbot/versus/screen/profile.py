@@ -6,17 +6,20 @@ from screenbot.profile import Profile, Table
 
 
 class GameRules(Table):
-    wrap: bool = Field(False, description="Whether snakes come back at the opposite edge")
+    wrap: bool = Field(default=False, description="Whether snakes come back at the opposite edge")
 
 
 class Timing(Table):
-    tick_ms: float | None = Field(None, gt=0, description="One step of the snakes")
-    hold_keys: bool = Field(False, description="Hold each key until it acts, as a tap is missed")
+    tick_ms: float | None = Field(default=None, gt=0, description="One step of the snakes")
+    hold_keys: bool = Field(
+        default=False, description="Hold each key until it acts, as a tap is missed"
+    )
 
 
 class Looks(Table):
     ground: str = Field(
-        "", description="The empty board, as a PNG in base64. Remove it to have it learnt again"
+        default="",
+        description="The empty board, as a PNG in base64. Remove it to have it learnt again",
     )
 
 
