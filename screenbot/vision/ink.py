@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Image
 from screenbot.geometry import Cell
-from screenbot.vision.ground import FAINTEST, FEWEST_POINTS, POINTS, bare, mean_colours
+from screenbot.vision.ground import FAINTEST, FEWEST_POINTS, POINTS, SIDE, bare, mean_colours
 from screenbot.vision.palette import SAME_COLOUR, Colour, gap
 
 CENTRE = [5, 6, 9, 10]
@@ -19,6 +19,8 @@ LARGEST_TINT = 48  # a flash shifts the whole board by less, and a dimmed menu b
 SLIGHT_TINT = 3
 LEAST_SHOWING = 0.4  # the share of the free cells that must look like ground
 TOO_FEW_TO_JUDGE = 12
+LOPSIDED = 0.35  # how far off its cell's centre a thing may be, in half cells
+_OFFSETS = np.linspace(-1, 1, SIDE)[np.indices((SIDE, SIDE)).reshape(2, -1).T]
 
 Points = NDArray[np.uint16]
 """For each cell, one bit a point."""
@@ -61,6 +63,11 @@ class Ink:
         points = self.contrast[cell].tolist()
         least = max(FAINTEST, max(points) / 3)
         return sum(point > least for point in points) / POINTS
+
+    def is_centred(self, cell: Cell) -> bool:
+        """Whether what is drawn belongs to the cell, and does not spill in from one side."""
+        points = self.contrast[cell]
+        return bool(np.abs(points @ _OFFSETS).max() <= LOPSIDED * points.sum())
 
     def main_colour(self, cell: Cell) -> Colour:
         """The colour that makes most of the cell's mass: a head's skin, and not its eyes."""

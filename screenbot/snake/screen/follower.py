@@ -7,7 +7,7 @@ from screenbot.devices import Image
 from screenbot.geometry import Cell
 from screenbot.snake.screen.body import Body
 from screenbot.snake.screen.head import INSIDE, Head
-from screenbot.snake.screen.lattice import Lattice, blobs, crosses_edge
+from screenbot.snake.screen.lattice import Lattice, bounds, crosses_edge
 from screenbot.snake.screen.profile import Looks
 from screenbot.snake.screen.scout import LONGEST_JUMP, Scout, Trail
 from screenbot.snake.screen.sighting import SnakeSighting
@@ -15,7 +15,7 @@ from screenbot.snake.screen.things import Scene, Things
 from screenbot.stages import NoBoard
 from screenbot.vision.ground import POINTS, mean_colours
 from screenbot.vision.ink import Ground, Ink
-from screenbot.vision.palette import Colour
+from screenbot.vision.palette import Colour, alike
 
 OTHER_PICTURE = NoBoard("the board is hidden or dimmed, as by a menu or another window")
 NO_SNAKE = NoBoard("there is no snake on the board")
@@ -148,10 +148,11 @@ class Follower:
         if pull >= (FAINT_PULL if ticked else STRONG_PULL) and cell in ink.lit:
             return [cell]
         # Food that looks just like the snake is seen to be eaten only when more appears.
-        twins = [c for c in ahead if c in food and head.share(c) >= INSIDE]
-        if twins and arrivals and arrivals.isdisjoint(ahead):
-            return twins[:1]
-        fresh = [c for c in ahead if c in arrivals and ink.mass(c) >= before.mass(start) / 2]
+        full = [c for c in ahead if c in ink.lit and ink.mass(c) >= before.mass(start) / 2]
+        for cell in food & set(full) if arrivals and arrivals.isdisjoint(ahead) else ():
+            if head.share(cell) >= INSIDE or not alike(ink.colour(cell), before.colour(cell)):
+                return [cell]
+        fresh = [cell for cell in full if cell in arrivals]
         if len(fresh) == 1 and ticked and not self.things.is_veiled(fresh[0]):
             head.learn(ink.main_colour(fresh[0]), ink, fresh[0])
             return fresh
@@ -206,7 +207,7 @@ class Follower:
             groups.append(self._body.gather(max(seeds, key=head.share), ink, walls))
             seeds -= groups[-1]
         if not head.palette:
-            groups = [cells for cells in groups if self._could_be_starting(cells, ink)]
+            groups = [part for cells in groups for part in self._starting_snakes(cells, ink)]
         if not groups:
             return False
         middle = (lattice.cols // 2, lattice.rows // 2)
@@ -220,13 +221,20 @@ class Follower:
         self._body.lay([start], cells, sure=0)
         return True
 
-    def _could_be_starting(self, cells: set[Cell], ink: Ink) -> bool:
-        thin = all(self._lattice.degree(cell, ink.lit) <= 2 for cell in cells)
-        return thin and len(cells) <= LONGEST_AT_START
+    def _starting_snakes(self, cells: set[Cell], ink: Ink) -> list[set[Cell]]:
+        """The group if it is a short straight line, or else that but for some food beside it."""
+        if len(cells) > LONGEST_AT_START:
+            return []
+        parts = [cells] if _is_line(cells) else [cells - {cell} for cell in sorted(cells)]
+        return [
+            part
+            for part in parts
+            if _is_line(part) and all(map(ink.is_centred, sorted(part)[1:-1]))
+        ]
 
     def _note_step(self, entered: Sequence[Cell], length: int, ink: Ink) -> Colour | None:
         body, things = self._body, self.things
-        known = things.food_cells | things.scene.walls
+        known = things.scene.walls.union(things.food_cells)
         ate = things.enter(entered, self._length_at_step or length, self._ink or ink)
         body.trim(ink)
         if not things.is_veiled(body.cells[-1]):
@@ -255,19 +263,25 @@ class Follower:
             return False
         if body.sure and self._idle_frames < RECENT_FRAMES and not self._scout.arrivals:
             return False
-        return any(len(blob) >= MESSAGE_CELLS for blob in blobs(scene.clutter))
+        return any(len(blob) >= MESSAGE_CELLS for blob in scene.clutter)
 
     def _sighting(self, scene: Scene, entered: Sequence[Cell], ate: Colour | None) -> SnakeSighting:
-        food = {cell: fruit.colour for fruit in scene.fruit for cell in fruit.core}
+        food = {fruit.cell: fruit.colour for fruit in scene.fruit}
+        obstacles = {cell: one.colour for one in scene.obstacles for cell in one.cells}
         return SnakeSighting(
             self._lattice.cols,
             self._lattice.rows,
             tuple(self._body.cells),
             food,
             frozenset(cell for cell, colour in food.items() if colour not in self.things.food),
-            frozenset(scene.walls),
+            frozenset(scene.walls.union(obstacles)),
+            obstacles,
             has_moved=self._body.sure > 0,
             entered=tuple(entered),
             ate=ate,
             smooth=self._head.smooth,
         )
+
+
+def _is_line(cells: set[Cell]) -> bool:
+    return sorted(map(len, bounds(cells))) == [1, len(cells)]

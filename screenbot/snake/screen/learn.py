@@ -6,6 +6,7 @@ import numpy as np
 
 from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
+from screenbot.geometry import Cell
 from screenbot.snake.screen.follower import Follower
 from screenbot.snake.screen.profile import Looks, SnakeProfile
 from screenbot.snake.screen.sighting import SnakeSighting
@@ -21,7 +22,6 @@ CLEAN_SHARE = 0.5  # in most steps of a snake, nothing else appears
 MOST_THINGS_AT_REST = 12
 MOST_CHANGES_AT_REST = 4
 SMALLEST_SIDE = 4
-LOPSIDED = 0.35  # how far off its cell's centre a thing may be, in half cells
 
 
 def learn(
@@ -34,11 +34,15 @@ def learn(
     if not frames:
         raise Unsure("There are no frames to learn from. Give a few seconds of a game in play.")
     clip = [ground.sample(frame, grid) for frame in frames]
-    follower = _watch(clip, profile.looks.model_copy(update={"hollow": False}))
+    solid, hollow = (profile.looks.model_copy(update={"hollow": rim}) for rim in (False, True))
+    follower = _watch(clip, solid)
     if follower is None:
         rims = [ground.sample(frame, grid, rims=True) for frame in frames]
-        follower = _watch(rims, profile.looks.model_copy(update={"hollow": True}), hollow_in=clip)
-    follower = follower or _at_rest(clip, profile.looks, trusted=bool(corrections))
+        follower = _watch(rims, hollow, hollow_in=clip)
+    if follower is None:
+        only_food = len(_lit_at_rest(clip[-1])) == 1 < len(_lit_at_rest(rims[-1]))
+        clip, looks = (rims, hollow) if only_food else (clip, solid)
+        follower = _at_rest(clip, looks, trusted=bool(corrections))
     looks = follower.looks
     for correction in corrections:
         looks = _corrected(looks, follower.ground, correction, profile)
@@ -110,13 +114,13 @@ def _at_rest(clip: Sequence[Image], looks: Looks, *, trusted: bool) -> Follower:
             "Things change on the board, but nothing moves from cell to cell like a snake. "
             "Start a game, and check the board's box and its columns and rows."
         )
-    if not isinstance(seen, SnakeSighting) or not 0 < len(seen.food) <= MOST_THINGS_AT_REST:
+    if not isinstance(seen, SnakeSighting) or not _is_a_start(seen):
         raise Unsure(
             "Nothing moves on the board, and it does not show a short snake and its food. "
             "Close any menu and start a game."
         )
     ink = follower.ground.ink(clip[-1])
-    if ink is None or not any(_is_centred(ink.contrast[cell]) for cell in seen.body):
+    if ink is None or not any(map(ink.is_centred, seen.body)):
         raise Unsure(
             "Nothing moves on the board, and what is on it does not sit in the cells. "
             "Start a game, and check the board's box and its columns and rows."
@@ -124,10 +128,13 @@ def _at_rest(clip: Sequence[Image], looks: Looks, *, trusted: bool) -> Follower:
     return follower
 
 
-def _is_centred(contrast: Image) -> bool:
-    weights = contrast.reshape(ground.SIDE, ground.SIDE) / contrast.sum()
-    offsets = np.linspace(-1, 1, ground.SIDE)
-    return all(abs(weights.sum(axis=axis) @ offsets) <= LOPSIDED for axis in (0, 1))
+def _is_a_start(seen: SnakeSighting) -> bool:
+    return 0 < len(seen.food) <= MOST_THINGS_AT_REST
+
+
+def _lit_at_rest(samples: Image) -> set[Cell]:
+    ink = Ground(ground.bare(samples)).ink(samples)
+    return ink.lit if ink else set()
 
 
 def _corrected(looks: Looks, empty: Ground, correction: Correction, profile: SnakeProfile) -> Looks:

@@ -1,23 +1,20 @@
 """The rules of the game being played, learnt from what happens in it."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import median_high
 
 from screenbot.geometry import Cell
-from screenbot.snake.rules import Move, Rules, State
+from screenbot.snake.rules import Move, Rules, State, safe_moves
+from screenbot.snake.screen.growth import Growth
 from screenbot.snake.screen.lattice import crosses_edge
 from screenbot.snake.screen.profile import GameRules
 from screenbot.snake.screen.sighting import SnakeSighting
 from screenbot.snake.screen.steering import after
-from screenbot.vision.palette import Colour, Palette
+from screenbot.vision.palette import Colour, Palette, alike
 
-CAREFUL_GROWTH = 5
-REMEMBERED_MEALS = 5
-DIGESTED_STEPS = 3  # a meal has done all it will when the length holds for this many steps
 FOOD_MEMORY_STEPS = 6  # food may blink
-DESPERATE_STEPS = 150  # with only harmful food for so long, the verdict on it was wrong
+DESPERATE_STEPS = 150  # with no wholesome food for so long, some verdict was wrong
 
 
 class Lore:
@@ -25,70 +22,66 @@ class Lore:
         self.wrap = known.wrap
         self.tail_follows = known.tail_follows
         self.harmful = Palette(known.harmful)
-        self._growths = deque([] if known.growth is None else [known.growth], REMEMBERED_MEALS)
+        self.growth = Growth(known.growth)
         self.begin(0)
-
-    @property
-    def growth(self) -> int | None:
-        return median_high(self._growths) if self._growths else None
 
     @property
     def as_table(self) -> GameRules:
         return GameRules(
             wrap=self.wrap,
-            growth=self.growth,
+            growth=self.growth.learnt,
             tail_follows=self.tail_follows,
             harmful=self.harmful.as_hex(),
         )
 
     def begin(self, length: int) -> None:
         """A life begins."""
-        self.length = length
-        self._eaten: list[Colour] = []
-        self._length_before = length
-        self._steady_steps = 0
-        self._just_ate_untried = False
+        self.growth.begin(length)
+        self._tasted: Colour | None = None
+        """The untried food that the latest step ate."""
         self._food: frozenset[Cell] = frozenset()
+        self._tail: Cell | None = None
+        self._entered_tail = False
         self.hungry_steps = 0
         """The steps since food was last in sight."""
 
     def stepped(self, seen: SnakeSighting, before: SnakeSighting) -> None:
-        steps, length = len(seen.entered), len(seen.body)
-        self._just_ate_untried = not before.untried.isdisjoint(seen.entered)
-        if seen.ate and not self._eaten:
-            self._length_before = len(before.body) if seen.smooth else self.length
-        if seen.ate:
-            self._eaten.append(seen.ate)
-            self._steady_steps = 0
-        if seen.smooth and steps == 1:
-            # Both ends of a sliding snake take up a cell. Just before a step, its length was true.
-            self.length = len(before.body)
-            length = min(length, self.length + bool(self._pending()))
-        self._steady_steps = 0 if length > self.length else self._steady_steps + steps
-        self.length = length
-        if self._eaten and self._steady_steps >= DIGESTED_STEPS:
-            self._digest()
-        self.hungry_steps = 0 if self._wholesome(seen) else self.hungry_steps + steps
-        if self.hungry_steps > DESPERATE_STEPS and seen.food:
-            self.harmful.discard(next(iter(seen.food.values())))
+        if shrinker := self.growth.stepped(seen):
+            self.harmful.add(shrinker)
+        self._tasted = seen.ate if _unknown(before).keys() & set(seen.entered) else None
+        # It lived to take another step.
+        if self._entered_tail and self.tail_follows is None:
+            self.tail_follows = True
+        self._entered_tail = seen.entered == (self._tail,)
+        self._tail = seen.body[self.growth.length - 1] if self.growth.length > 3 else None
+        self.hungry_steps = 0 if self._menu(seen) else self.hungry_steps + len(seen.entered)
+        if self.hungry_steps > DESPERATE_STEPS and (things := _unknown(seen) | dict(seen.food)):
+            self.harmful.discard(things[min(things)])
 
     def picture(self, seen: SnakeSighting, heading: Move | None) -> tuple[Rules, State]:
         """What the solver is to be told."""
-        if food := self._wholesome(seen):
-            self._food = (food - seen.untried) or food
-        elif self._eaten or self.hungry_steps > FOOD_MEMORY_STEPS:
+        growth = self.growth
+        if food := self._menu(seen):
+            self._food = food
+        elif growth.eaten or self.hungry_steps > FOOD_MEMORY_STEPS:
             self._food = frozenset()
-        walls = seen.walls | (seen.food.keys() - self._food)
-        growth = CAREFUL_GROWTH if self.growth is None else self.growth
-        rules = Rules(
-            seen.cols, seen.rows, self.wrap, growth, bool(self.tail_follows), frozenset(walls)
-        )
-        body = seen.body[: self.length] if seen.smooth and self.length else seen.body
-        return rules, State(body, self._food - {body[0]}, self._pending(), heading)
+        walls = seen.walls.union(seen.food) - self._food
+        follows = bool(self.tail_follows)
+        rules = Rules(seen.cols, seen.rows, self.wrap, growth.per_meal, follows, walls)
+        body = seen.body[: growth.length] if seen.smooth and growth.length else seen.body
+        return rules, State(body, self._food - {body[0]}, growth.pending, heading)
+
+    def dare(self, rules: Rules, state: State) -> Rules:
+        """The rules, with what is not known to be false tried out once there is nothing to lose."""
+        if safe_moves(rules, state):
+            return rules
+        bolder = replace(rules, tail_follows=self.tail_follows is not False)
+        return bolder if safe_moves(bolder, state) else replace(bolder, wrap=True)
 
     def is_full(self, seen: SnakeSighting) -> bool:
         """Whether the snake fills the board. Many games stop before they draw the last step."""
-        free = seen.cols * seen.rows - len(seen.walls) - len(seen.body) - self._pending()
+        coming = self.growth.pending if self.growth.learnt else 0
+        free = seen.cols * seen.rows - len(seen.walls) - len(seen.body) - coming
         return free <= 0 or (free == 1 and bool(seen.food))
 
     def is_over(self, seen: SnakeSighting, heading: Move | None, course: Sequence[Move]) -> bool:
@@ -96,45 +89,53 @@ class Lore:
 
         `course` is the moves that were to follow. Any of their keys may have been lost.
         """
-        if self.is_full(seen) or heading is None:
+        if self.is_full(seen) or heading is None or self._tasted:
             return True
         rules, state = self.picture(seen, heading)
-        doubtful = replace(rules, wrap=False, tail_follows=False, walls=rules.walls | seen.untried)
+        walls = rules.walls.union(_unknown(seen))
+        doubtful = replace(rules, wrap=False, tail_follows=False, walls=walls)
         steps = max(1, len(course)) + seen.smooth
         moves = [heading, *course]
         ways = [(moves[1 : i + 1] + [moves[i]] * steps)[:steps] for i in range(len(moves))]
-        return self._has_eaten_untried() or any(after(doubtful, state, w) is None for w in ways)
+        return any(after(doubtful, state, way) is None for way in ways)
 
     def blame(self, seen: SnakeSighting, heading: Move | None, course: Sequence[Move]) -> None:
-        """The snake died. If its course was safe by the rules believed, one of them is wrong."""
+        """The snake died on its `course`, so what that took on trust is false."""
         rules, state = self.picture(seen, heading)
-        if not course or after(rules, state, course) is None:
-            return
         cells = rules.cells_along(state.head, course)
-        if self._has_eaten_untried():
-            self.harmful.add(self._eaten[-1])
-        elif untried := seen.untried.intersection(cells):
-            self.harmful.add(seen.food[min(untried)])
+        unknown = _unknown(seen)
+        if self._tasted:
+            self.harmful.add(self._tasted)
+        elif touched := [unknown[cell] for cell in cells if cell in unknown]:
+            self.harmful.add(touched[0])
         elif any(map(crosses_edge, (state.head, *cells), cells)):
             self.wrap = False
-        elif after(replace(rules, tail_follows=False), state, course) is None:
+        elif self._entered_tail or (
+            after(replace(rules, tail_follows=True), state, course)
+            and not after(replace(rules, tail_follows=False), state, course)
+        ):
             self.tail_follows = False
 
-    def _has_eaten_untried(self) -> bool:
-        return bool(self._eaten) and self._just_ate_untried
+    def _menu(self, seen: SnakeSighting) -> frozenset[Cell]:
+        """The food to go for: what is known to be good, or else the likeliest kind of the rest."""
+        wholesome = {
+            cell: colour for cell, colour in seen.food.items() if colour not in self.harmful
+        }
+        if proven := wholesome.keys() - seen.untried:
+            return frozenset(proven)
+        if not wholesome and (seen.food or self.hungry_steps > DESPERATE_STEPS):
+            wholesome = {
+                c: colour for c, colour in seen.obstacles.items() if colour not in self.harmful
+            }
+        return _likeliest_food(wholesome)
 
-    def _wholesome(self, seen: SnakeSighting) -> frozenset[Cell]:
-        return frozenset(cell for cell, colour in seen.food.items() if colour not in self.harmful)
 
-    def _pending(self) -> int:
-        growth = CAREFUL_GROWTH if self.growth is None else self.growth
-        owed = len(self._eaten) * growth - (self.length - self._length_before)
-        return max(0, owed) if self._eaten else 0
+def _unknown(seen: SnakeSighting) -> dict[Cell, Colour]:
+    return {cell: seen.food[cell] for cell in seen.untried} | dict(seen.obstacles)
 
-    def _digest(self) -> None:
-        grown, meals = self.length - self._length_before, len(self._eaten)
-        if grown > 0:
-            self._growths.append(round(grown / meals) or 1)
-        elif grown < 0 and meals == 1:
-            self.harmful.add(self._eaten[0])
-        self._eaten = []
+
+def _likeliest_food(things: Mapping[Cell, Colour]) -> frozenset[Cell]:
+    """Food is rarer than obstacles are, and brighter in colour."""
+    counts = Counter(things.values())
+    best = min(counts, key=lambda colour: (counts[colour], min(colour) - max(colour)), default=None)
+    return frozenset(cell for cell, colour in things.items() if best and alike(colour, best))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from screenbot.snake.registry import make_solver
-from screenbot.snake.rules import MOVES, Move, Rules, State, step
+from screenbot.snake.rules import Move, Rules, State, step
 from screenbot.snake.screen.keys import Keys
 from screenbot.snake.screen.lag import Aim, Lag
 from screenbot.snake.screen.lattice import Lattice, crosses_edge
@@ -101,6 +101,7 @@ class SnakePilot:
             self._begin(seen, now)
             return
         if not seen.entered:
+            self._lore.growth.saw(seen)
             if not seen.has_moved and seen.body != before.body:
                 self._nudge_at = max(self._nudge_at, now + self._nudge_interval())
             return
@@ -161,7 +162,7 @@ class SnakePilot:
 
     def _nudge(self, seen: SnakeSighting, now: float) -> list[KeyEvent]:
         """Press a key, in case the game waits for one."""
-        moves = opening_moves(*self._lore.picture(seen, None)) or list(MOVES)
+        moves = opening_moves(*self._lore.picture(seen, None))
         if self._nudges and not self._keys.are_proven:
             self._keys.failed()
         move = moves[self._nudges // self._keys.ways_to_try % len(moves)]
@@ -186,7 +187,7 @@ class SnakePilot:
         state = after(rules, shown, course[1:])
         if state is None:
             state, course = shown, course[:1]
-        due = tick + len(course)
+        rules, due = self._lore.dare(rules, state), tick + len(course)
         moves = self._choose(rules, state, expected.get(due))
         self._course = [*course[1:], moves[0]]
         self._status = replace(self._status, plan=plan_of(rules, shown, [*course[1:], *moves]))
@@ -223,5 +224,6 @@ class SnakePilot:
     def _end(self, last: SnakeSighting) -> None:
         won = self._lore.is_full(last)
         if not won:
+            self._turns.give_up()
             self._lore.blame(last, self._heading, self._course)
         self._status = replace(self._status, phase=Phase.WON if won else Phase.LOST, note="")

@@ -19,6 +19,8 @@ class SnakeSighting:
     untried: frozenset[Cell] = frozenset()
     """Food of a kind that has not yet made the snake grow."""
     walls: frozenset[Cell] = frozenset()
+    obstacles: Mapping[Cell, Colour] = field(default_factory=dict)
+    """Those of the walls that stand alone, and so might yet be food."""
     has_moved: bool = False
     """Whether motion has shown which end is the head."""
     entered: tuple[Cell, ...] = ()

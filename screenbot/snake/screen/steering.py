@@ -73,5 +73,7 @@ def opening_moves(rules: Rules, state: State) -> list[Move]:
     """
     along = rules.move_between(state.body[1], state.head) if len(state.body) > 1 else None
     ends = (along, along.opposite) if along else ()
-    moves = [move for move in MOVES if free_run(rules, state, move)]
-    return sorted(moves, key=lambda move: (move in ends, -free_run(rules, state, move)))
+    # A snake of one cell may have been taken for its food.
+    snakes = [state] if along else [state, *(State((cell,)) for cell in state.food)]
+    room = {move: min(free_run(rules, snake, move) for snake in snakes) for move in MOVES}
+    return sorted(MOVES, key=lambda move: (room[move] < CLEAR_RUN, move in ends, -room[move]))

@@ -59,5 +59,10 @@ class Turns:
             expected[tick] = turn.move
         return expected
 
+    def give_up(self) -> None:
+        """The snake has died, so a turn that never showed was missed."""
+        self.missed += bool(self.flying)
+        self.clear()
+
     def clear(self) -> None:
         self.flying = []
