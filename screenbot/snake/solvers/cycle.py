@@ -28,7 +28,9 @@ class Cycle(NamedTuple):
 
 
 def find_cycle(rules: Rules, body: Sequence[Cell] = ()) -> Cycle | None:
-    """A cycle that runs along `body`, an unbroken chain of open cells, towards its first."""
+    """A cycle that runs along the open cells of `body`, towards the first."""
+    if any(rules.distance(*link) != 1 for link in pairwise(body)):
+        return None
     cover = _Cover(rules, body)
     cover.lay_rings()
     cover.absorb_pairs()

@@ -76,7 +76,7 @@ def search(quest: Quest, style: Style, head: int, heading: int, horizon: int) ->
     return routes
 
 
-@njit(cache=True, no_cfunc_wrapper=True)
+@njit(cache=True)
 def _grow(
     quest: Quest, style: Style, layers: Tips, children: Tips, trails: Trails, ends: Ints
 ) -> int:
@@ -162,7 +162,8 @@ def _select(
         rank = min(behind, RANKS // 2 + behind // STEP, RANKS - 1)
         following[index], first[rank] = first[rank], index
     size, has_solvent = 0, False
-    for index in first:
+    for rank in range(RANKS):
+        index = first[rank]
         while index != NONE:
             child = children[index]
             index = following[index]
@@ -193,7 +194,7 @@ def _mark(trails: Trails, place: int, faces: Ints, cell: int) -> None:
             trails[place, item >> 6] |= 1 << (item & 63)
 
 
-@njit(cache=True, no_cfunc_wrapper=True)
+@njit(cache=True)
 def _trace(layers: Tips, place: int, cells: Ints, ways: Ints) -> int:
     """Fill in the route that ends at that place in layer `len(cells)`. Returns its toll."""
     toll = layers[len(cells), place]["toll"]

@@ -7,7 +7,6 @@ A body is not tidy while it is short and plays freely, or when it is handed over
 only routes after which it is shown to have an endless way out, for as long as there are any.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -19,7 +18,7 @@ from screenbot.snake.solvers.best.streets import NONE, Streets, streets_along, t
 from screenbot.snake.solvers.planner import Planner
 
 ON_TIME = Style(width=48, per_cell=1, slack=6, sprawl=20, turn=0, risk=0)
-LATE_KEYS = ON_TIME._replace(turn=STEP // 4, risk=3 * STEP)
+LATE_KEYS = ON_TIME._replace(per_cell=2, slack=8, turn=STEP // 4, risk=8 * STEP)
 ESCAPE = Style(width=32, per_cell=4, slack=0, sprawl=0, turn=0, risk=0)
 STALL = ESCAPE._replace(slack=8)
 TOLL_WEIGHT = 0.5 / STEP
@@ -29,6 +28,7 @@ IDLE_STEPS = 4  # planned at a time while there is no food
 
 # Free play lasts until the snake is this many sides long, or covers this share of the board.
 FREE_SIDES, FREE_SHARE = 2.5, 0.2
+FREE_SHARE_LATE_KEYS = 0.35  # streets run along walls and the body, where a late key is fatal
 # With no more free cells than this, or than the body has, an untidy snake may never find its way
 # back to the streets. So it looks for a cycle of its own, and fasts until it has one, for at most
 # this many boards' worth of steps.
@@ -42,6 +42,7 @@ class Best(Planner):
     def __init__(self, seed: int = 0, *, late_keys: bool = False) -> None:
         super().__init__(seed)
         self._style = LATE_KEYS if late_keys else ON_TIME
+        self._late_keys = late_keys
         self._own_streets: tuple[Rules, Streets] | None = None
         self._steps_fasted = 0
 
@@ -56,7 +57,7 @@ class Best(Planner):
 
     def _choices(self, free: Position, state: State) -> Iterator[Route]:
         """Routes from the best kind to the worst. Only the first is ever worked out."""
-        town = None if _plays_freely(free) else town_plan(free.rules)
+        town = None if self._plays_freely(free) else town_plan(free.rules)
         fasting = False
         if town:
             position = free.on(town)
@@ -73,6 +74,12 @@ class Best(Planner):
             yield from _survivable(options)
             yield from (route for route, _ in options)
         yield from stalls
+
+    def _plays_freely(self, position: Position) -> bool:
+        area = position.rules.area
+        share = FREE_SHARE_LATE_KEYS if self._late_keys else min(FREE_SIDES / area**0.5, FREE_SHARE)
+        next_length = position.full_length + position.rules.growth
+        return next_length <= share * area and not _is_cramped(position)
 
     def _options(self, position: Position) -> list[Option]:
         """Routes to the food, from the best for this meal and the next together."""
@@ -135,9 +142,3 @@ def _has_way_out(position: Position) -> bool:
 def _is_cramped(position: Position) -> bool:
     length = position.full_length
     return position.rules.area - length <= max(CRAMPED_CELLS, length)
-
-
-def _plays_freely(position: Position) -> bool:
-    area = position.rules.area
-    limit = min(FREE_SIDES * math.sqrt(area), FREE_SHARE * area)
-    return position.full_length + position.rules.growth <= limit and not _is_cramped(position)

@@ -93,11 +93,12 @@ def _build(rules: Rules, cycle: Cycle, sites: Sequence[Square]) -> Streets:
     twins = set(cycle.twins.values())
     turns = _junctions(rules, ahead, filter(twins.isdisjoint, sites), streets.partner)
     _mark_faces(rules, turns, streets.faces)
-    links = [link for turn in turns for link in turn.items()]
+    for side, turn in enumerate(turns):
+        _pave(rules, turn.items(), side, streets)
     for spare, twin in cycle.twins.items():
         streets.faces[number(rules, spare)] = streets.faces[number(rules, twin)]
-        links += [(cycle.cells[cycle.cells.index(twin) - 1], spare), (spare, ahead[twin])]
-    _pave(rules, links, streets)
+        before = cycle.cells[cycle.cells.index(twin) - 1]
+        _pave(rules, [(before, spare), (spare, ahead[twin])], 0, streets)
     return streets
 
 
@@ -130,9 +131,11 @@ def _mark_faces(rules: Rules, turns: Sequence[dict[Cell, Cell]], faces: Ints) ->
                 cell = unmarked.pop(cell)
 
 
-def _pave(rules: Rules, links: Sequence[tuple[Cell, Cell]], streets: Streets) -> None:
+def _pave(rules: Rules, links: Iterable[tuple[Cell, Cell]], side: int, streets: Streets) -> None:
+    """Lay links that keep to one side. At a junction, they enter a face on the other."""
     start, end = np.array([(number(rules, a), number(rules, b)) for a, b in links]).T
     way = (open_ground(rules).exits[start] == end[:, None]).argmax(axis=1)
-    entered = np.where(streets.faces[start] != streets.faces[end], streets.faces[end], NONE)
     streets.exits[start, way] = end
-    streets.gates[start, way] = entered.max(axis=1)
+    streets.gates[start, way] = np.where(
+        streets.partner[start] == NONE, NONE, streets.faces[end, 1 - side]
+    )

@@ -14,7 +14,7 @@ from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
 WAYS = 4
 
 
-@njit(cache=True, no_cfunc_wrapper=True)
+@njit(cache=True)
 def lay_body(streets: Streets, body: Ints, pending: int, free_at: Ints) -> int:
     """Fill in `free_at`, which is zero for every cell and face. Returns the body's own debt."""
     exits, gates, partner, faces = streets
@@ -39,7 +39,7 @@ def _due(free_at: Ints, face: int, partner: int) -> int:
     return 0 if face == NONE or free_at[face] == free_at[partner] else int(free_at[face])
 
 
-@njit(cache=True, no_cfunc_wrapper=True)
+@njit(cache=True)
 def list_dues(streets: Streets, free_at: Ints, forgiven: int, dues: Ints) -> None:
     """Fill in the debt of each [cell, move]. Debts up to `forgiven` are owed anyway."""
     _, gates, partner, _ = streets
@@ -49,7 +49,7 @@ def list_dues(streets: Streets, free_at: Ints, forgiven: int, dues: Ints) -> Non
             dues[cell, way] = due if due > forgiven else 0
 
 
-@njit(cache=True, no_cfunc_wrapper=True)
+@njit(cache=True)
 def time_arrivals(exits: Ints, free_at: Ints, dues: Ints, head: int, soonest: Ints) -> None:
     """Lower `soonest`, which is filled with a limit, to when each cell could be eaten free of debt.
 
@@ -78,7 +78,7 @@ def time_arrivals(exits: Ints, free_at: Ints, dues: Ints, head: int, soonest: In
                     count += 1
 
 
-@njit(cache=True, no_cfunc_wrapper=True)
+@njit(cache=True)
 def count_back(
     exits: Ints, ground: Ints, free_at: Ints, dues: Ints, deadline: int, to_go: Ints
 ) -> None:
