@@ -23,13 +23,13 @@ Emit = Callable[..., ir.Value]
 class BitboardType(types.Type):
     def __init__(self, side: int) -> None:
         self.side = side
-        super().__init__(f"Bitboard{side}")  # type: ignore[no-untyped-call]
+        super().__init__(f"Bitboard{side}")
 
 
 @register_model(BitboardType)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: object, kind: BitboardType) -> None:
-        super().__init__(manager, kind, _vector(kind.side))
+        super().__init__(manager, kind, _vector(kind.side))  # type: ignore[no-untyped-call]
 
 
 def _operator(definition: Callable[..., tuple[Any, Any]]) -> Callable[..., Any]:

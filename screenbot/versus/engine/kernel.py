@@ -4,6 +4,7 @@ The three parts (rules, evaluation, search) share a file because numba's cache d
 a change to a callee in another. The search keeps its own stack, so it can pause at any node.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,7 @@ Bits = Any
 FLOOD_STEPS = 16  # after which tails are taken to stand still
 NO_FOOD = 30  # the steps that it is taken to cost, when no food is ours
 HUNGRY_BELOW = 30
+MEAL_DISCOUNT = 0.15  # a turn
 CLOSE = 4  # rivals this near are searched in every combination
 REDUCE_FROM = 6  # the plies left from which a later move is first tried a turn less deep
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # unsigned, since only that may overflow
@@ -62,6 +64,8 @@ TURNS_TAKEN = np.fromfunction(
 # Nothing here allocates, so reference counting (_nrt) is left out.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": True}
 part = register_jitable(forceinline=True, **OPTIONS)
+entry_point: Callable[[Callable[..., bool]], Callable[..., bool]]
+entry_point = njit(cache=True, nogil=True, **OPTIONS)
 
 
 # Rules
@@ -120,6 +124,8 @@ def _advance(game: Record, before: Record, after: Record, moves: int) -> None:
                 _remove(after.food, cell)
                 after.length[snake] += 1
                 after.key += _hashed(MEAL, snake, cell)
+                share = -1 / before.rivals if snake else 1
+                after.early_meals += share / (1 + MEAL_DISCOUNT * (before.now - MAX_LENGTH))
     _collide(game, after)
     for snake in range(game.snakes):
         if after.health[snake]:
@@ -292,6 +298,7 @@ def _evaluate(game: Record, position: Record) -> int:
     lead = position.length[0] - longest
     features[Feature.BIAS], features[Feature.RIVALS] = 1, min(position.rivals, 3)
     features[Feature.LONGER], features[Feature.SHORTER] = lead > 0, lead < 0
+    features[Feature.EARLY_MEALS] = position.early_meals
     features[Feature.LEAD] = lead / (3 + abs(lead))
     game.situation = CONSTRICTOR if game.constrictor else min(position.rivals, MELEE)
     when_empty = when_full = np.float32(0)
@@ -447,7 +454,7 @@ def _remember(game: Record, position: Record, node: Record, table: Records) -> N
                 game.history[side, head, move] += 1 + node.depth * node.depth
 
 
-@njit(cache=True, nogil=True, **OPTIONS)
+@entry_point
 def resume(games: Records, positions: Records, nodes: Records, table: Records, steps: int) -> bool:
     """Search on for so many steps. True once `nodes[0]` has its value."""
     game = games[0]

@@ -51,6 +51,7 @@ class Feature(IntEnum):
     IN_HAZARD = auto()
     FOOD = auto()  # food reached first
     FOOD_NEARNESS = auto()
+    EARLY_MEALS = auto()  # eaten since the root, the sooner the more. Else a meal is always put off
     HEALTH = auto()
     HUNGER = auto()  # little health left on arriving at the nearest food
     LONGER = auto()  # than the longest rival
@@ -99,6 +100,7 @@ POSITION = np.dtype(
         ("health", np.int16, MAX_SNAKES),  # 0 once dead
         ("length", np.int16, MAX_SNAKES),
         ("key", np.uint64),  # a hash of all that has changed since the root
+        ("early_meals", np.float32),
         ("now", np.int32),  # the heads' index in the trails
         ("rivals", np.int32),  # that still live
     ],
