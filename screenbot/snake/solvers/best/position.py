@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,20 @@ from screenbot.snake.solvers.best.timetable import count_back, lay_body, list_du
 NEVER = 1 << 30
 
 
+class Escapes(NamedTuple):
+    routes: list[Route]
+    endless: bool
+    """Whether the snake can go on for ever after them. If not, they are the longest found."""
+
+
 @dataclass
 class Position:
+    """Cells are numbers here, and moves are their places in `MOVES`."""
+
     rules: Rules
     ground: Streets
     streets: Streets
+    """The same object as `ground`, in free play."""
     body: Ints
     """Head first."""
     food: list[int]
@@ -26,7 +36,7 @@ class Position:
 
     def __post_init__(self) -> None:
         self.size = len(self.ground.exits)
-        # There are two faces more than junctions, and each junction takes two cells.
+        # Room for the faces too: there are two more than junctions, which take two cells each.
         self.free_at = np.zeros(self.size + self.size // 2 + 2, np.int32)
         self.debt = lay_body(self.streets, self.body, self.pending, self.free_at)
 
@@ -73,12 +83,10 @@ class Position:
         opens_at[self.food] = self.free_at[self.food] + 1  # the tail stays during a meal
         return self._search(self.food, opens_at, style, horizon)
 
-    def escapes(
-        self, style: Style, margin: int = 0, tolls: Ints | None = None
-    ) -> tuple[list[Route], bool]:
-        """Routes that eat nothing, and whether they can go on for ever, `margin` cells longer.
+    def escapes(self, style: Style, margin: int = 0, tolls: Ints | None = None) -> Escapes:
+        """Routes that eat nothing, for a snake `margin` cells longer than this one.
 
-        One can if it joins the body's track behind the tail, or outlasts the whole body.
+        A route is endless if it joins the body's track behind the tail, or outlasts the whole body.
         """
         opens_at = self._opens_at()
         margin = min(margin, self.size)
@@ -87,7 +95,7 @@ class Position:
         horizon = min(self.full_length + margin, self.size) + 1
         routes = self._search(self.body[1:], opens_at, style, horizon, tolls)
         endless = [r for r in routes if self.free_at[r.cells[-1]] or len(r.cells) == horizon]
-        return endless or routes, bool(endless)
+        return Escapes(endless or routes, bool(endless))
 
     def _opens_at(self) -> Ints:
         follows = self.rules.tail_follows and len(self.body) > 2  # no snake turns into its neck

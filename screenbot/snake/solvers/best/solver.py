@@ -13,7 +13,7 @@ import numpy as np
 
 from screenbot.snake.rules import MOVES, Move, Rules, State
 from screenbot.snake.solvers.best.beam import STEP, Route, Style
-from screenbot.snake.solvers.best.position import Position
+from screenbot.snake.solvers.best.position import Escapes, Position
 from screenbot.snake.solvers.best.streets import NONE, Streets, streets_along, town_plan
 from screenbot.snake.solvers.planner import Planner
 
@@ -22,17 +22,16 @@ LATE_KEYS = ON_TIME._replace(per_cell=2, slack=8, turn=STEP // 4, risk=8 * STEP)
 ESCAPE = Style(width=32, per_cell=4, slack=0, sprawl=0, turn=0, risk=0)
 STALL = ESCAPE._replace(slack=8)
 TOLL_WEIGHT = 0.5 / STEP
-ROUTES_COMPARED = 10
-ESCAPES_TRIED = 4
+ROUTES_COMPARED = 5
 IDLE_STEPS = 4  # planned at a time while there is no food
 
 # Free play lasts until the snake is this many sides long, or covers this share of the board.
 FREE_SIDES, FREE_SHARE = 2.5, 0.2
 FREE_SHARE_LATE_KEYS = 0.35  # streets run along walls and the body, where a late key is fatal
 # With no more free cells than this, or than the body has, an untidy snake may never find its way
-# back to the streets. So it looks for a cycle of its own, and fasts until it has one, for at most
-# this many boards' worth of steps.
-CRAMPED_CELLS, PATIENCE = 48, 3
+# back to the streets. So it looks for a cycle of its own, and fasts until it has one.
+CRAMPED_CELLS = 48
+PATIENCE = 3  # boards' worth of steps without a meal, after which it takes more risk
 
 Option = tuple[Route, Position]
 """A route, and where it leads."""
@@ -58,22 +57,22 @@ class Best(Planner):
     def _choices(self, free: Position, state: State) -> Iterator[Route]:
         """Routes from the best kind to the worst. Only the first is ever worked out."""
         town = None if self._plays_freely(free) else town_plan(free.rules)
-        fasting = False
+        cramped, hungry = _is_cramped(free), self._steps_fasted >= PATIENCE * free.size
+        caution, fasting = 0 if hungry else 1 if cramped else 2, False
         if town:
             position = free.on(town)
-            if _is_cramped(free) and not position.is_tidy:
-                position = self._on_own_streets(free, state) or position
-                fasting = self._steps_fasted < PATIENCE * free.size
+            if cramped and not position.is_tidy:
+                position, fasting = self._on_own_streets(free, state) or position, not hungry
             options = self._options(position)
-            yield from _tidy(options) if fasting else _survivable(options)
+            yield from _tidy(options) if fasting else _survivable(options, caution)
+        options = self._options(free)
         if not fasting:
-            yield from _survivable(self._options(free))
-        stalls, endless = self._stalls(free, town)
-        if not endless:
-            options = self._options(free)
-            yield from _survivable(options)
+            yield from _survivable(options, caution)
+        stalls = self._stalls(free, town)
+        if not stalls.endless:
+            yield from _survivable(options, 0)
             yield from (route for route, _ in options)
-        yield from stalls
+        yield from sorted(stalls.routes, key=lambda route: route.toll / len(route.cells))
 
     def _plays_freely(self, position: Position) -> bool:
         area = position.rules.area
@@ -91,14 +90,13 @@ class Best(Planner):
         options = [(route, position.after(route)) for route in shortlist]
         return sorted(options, key=lambda option: _cost(option[0]) + option[1].next_meal())
 
-    def _stalls(self, free: Position, town: Streets | None) -> tuple[list[Route], bool]:
+    def _stalls(self, free: Position, town: Streets | None) -> Escapes:
         """Routes that only stay alive. They are random, so that the body's shape keeps changing."""
         dice = np.random.default_rng(self.random.getrandbits(32))
         tolls = dice.integers(STEP, size=free.ground.exits.shape, dtype=np.int32)
         if town:
             tolls[town.exits == NONE] += STEP
-        routes, endless = free.escapes(STALL._replace(risk=self._style.risk), tolls=tolls)
-        return sorted(routes, key=lambda route: route.toll / len(route.cells)), endless
+        return free.escapes(STALL._replace(risk=self._style.risk), tolls=tolls)
 
     def _on_own_streets(self, free: Position, state: State) -> Position | None:
         """The position on streets that were laid to fit the body, now or earlier."""
@@ -126,17 +124,13 @@ def _tidy(options: list[Option]) -> Iterator[Route]:
     return (route for route, after in options if after.is_tidy)
 
 
-def _survivable(options: list[Option]) -> Iterator[Route]:
-    for rank, (route, after) in enumerate(options):
+def _survivable(options: list[Option], meals_in_the_way: int) -> Iterator[Route]:
+    """The routes that leave an endless way out, even if this many more foods fall on it."""
+    for route, after in options:
         certain = after.is_tidy or len(after.body) == after.rules.area
-        if certain or (rank < ESCAPES_TRIED and _has_way_out(after)):
+        margin = meals_in_the_way * after.rules.growth
+        if certain or after.on(after.ground).escapes(ESCAPE, margin).endless:
             yield route
-
-
-def _has_way_out(position: Position) -> bool:
-    """Even if the next food falls in the way."""
-    _, endless = position.on(position.ground).escapes(ESCAPE, margin=position.rules.growth)
-    return endless
 
 
 def _is_cramped(position: Position) -> bool:
