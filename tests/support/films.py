@@ -37,12 +37,12 @@ def _snake(page, options, chance, late):
         page.load(body=_folded(cols, rows), food=[[cols - 2, rows - 2]]) if late else page.truth()
     )
     page.advance(options["ready_ms"])
-    page.press(_greedy_key(truth, cols, rows, chance))
-    truth = page.advance(options["tick_ms"] * 1.6)  # so that a smooth snake is between cells
+    phase = 0
     while True:
-        yield truth
         page.press(_greedy_key(truth, cols, rows, chance))
-        truth = page.step()
+        earlier, phase = phase, chance.uniform(0.1, 0.9)  # how far a smooth snake has slid
+        truth = page.advance(options["tick_ms"] * (1 - earlier + phase))
+        yield truth
 
 
 def _folded(cols, rows):
