@@ -6,6 +6,8 @@ Boards are handled as *samples*: columns x rows x 16 x (blue, green, red), so th
 
 import base64
 import binascii
+from functools import lru_cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,28 +15,47 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Grid
-from screenbot.vision.cells import board_image
 from screenbot.vision.palette import gap
 
 SIDE = 4
 POINTS = SIDE * SIDE
 FAINTEST = 24  # a point that differs from the ground by less is ground
 FEWEST_POINTS = 3  # fewer points than this are a speck
+INSIDE = 2 / 3  # of a cell's width
+TAPS = 2  # readings a side, averaged into one point
+OUTLINE_TAPS = 5  # enough not to step over an outline one pixel wide
 FIT_ROUNDS = 3
 ROUGHNESS = 3.0  # on a photo, a thing must stand out this many times more than most cells do
 
 
 def sample(frame: Frame, grid: Grid, *, rims: bool = False) -> Image:
     """The samples of a frame. Rims are left out unless asked for: neighbours spill into them."""
-    rim = 0 if rims else 1
-    size = SIDE + 2 * rim
-    image = board_image(frame, grid, size)
-    # Whole lines of a cell are copied as single items, which is several times faster.
-    lines = image.reshape(grid.rows, size, grid.cols, size * 3)[
-        :, rim : size - rim, :, 3 * rim : 3 * (size - rim)
-    ].view(f"V{SIDE * 3}")
-    packed = np.ascontiguousarray(lines.transpose(2, 0, 1, 3))
-    return packed.view(np.uint8).reshape(grid.cols, grid.rows, POINTS, 3)
+    whole, parts = _taps(grid, frame.origin, rims)
+    taps = cv2.remap(frame.image, whole, parts, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    points = cv2.resize(taps, (grid.rows * POINTS, grid.cols), interpolation=cv2.INTER_AREA)
+    return np.asarray(points, np.uint8).reshape(grid.cols, grid.rows, POINTS, 3)
+
+
+@lru_cache(maxsize=4)
+def _taps(grid: Grid, origin: tuple[int, int], rims: bool) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Where to read the frame, laid out so that shrinking the result gives the samples.
+
+    This reads under half the pixels that resampling the whole board would.
+    """
+    span, taps = (1.0, OUTLINE_TAPS) if rims else (INSIDE, TAPS)
+    # Axes: column, tap across, row, point down, point across, tap down.
+    col, tap_x, row, point_y, point_x, tap_y = np.indices(
+        (grid.cols, taps, grid.rows, SIDE, SIDE, taps), np.float32, sparse=True
+    )
+    across = col + 0.5 + span * ((point_x + (tap_x + 0.5) / taps) / SIDE - 0.5)
+    down = row + 0.5 + span * ((point_y + (tap_y + 0.5) / taps) / SIDE - 0.5)
+    # OpenCV puts a pixel's centre at a whole number, where screenbot puts its corner.
+    x, y = np.broadcast_arrays(
+        grid.box.left - origin[0] - 0.5 + across * grid.cell_width,
+        grid.box.top - origin[1] - 0.5 + down * grid.cell_height,
+    )
+    maps = [np.asarray(axis, np.float32).reshape(grid.cols * taps, -1) for axis in (x, y)]
+    return cv2.convertMaps(maps[0], maps[1], cv2.CV_16SC2)
 
 
 def mean_colours(samples: Image) -> NDArray[np.int16]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Image
 from screenbot.geometry import Cell
-from screenbot.vision.ground import FAINTEST, FEWEST_POINTS, POINTS, SIDE, bare, mean_colours
+from screenbot.vision.ground import FAINTEST, FEWEST_POINTS, SIDE, bare, mean_colours
 from screenbot.vision.palette import SAME_COLOUR, Colour, gap
 
 CENTRE = [5, 6, 9, 10]
@@ -19,6 +19,7 @@ LARGEST_TINT = 48  # a flash shifts the whole board by less, and a dimmed menu b
 SLIGHT_TINT = 3
 LEAST_SHOWING = 0.4  # the share of the free cells that must look like ground
 TOO_FEW_TO_JUDGE = 12
+EVEN = 0.8
 LOPSIDED = 0.35  # how far off its cell's centre a thing may be, in half cells
 _OFFSETS = np.linspace(-1, 1, SIDE)[np.indices((SIDE, SIDE)).reshape(2, -1).T]
 
@@ -58,16 +59,15 @@ class Ink:
         """Contrast times area."""
         return sum(self.contrast[cell].tolist())
 
-    def cover(self, cell: Cell) -> float:
-        """The share of the cell that is drawn on."""
-        points = self.contrast[cell].tolist()
-        least = max(FAINTEST, max(points) / 3)
-        return sum(point > least for point in points) / POINTS
-
     def is_centred(self, cell: Cell) -> bool:
         """Whether what is drawn belongs to the cell, and does not spill in from one side."""
         points = self.contrast[cell]
         return bool(np.abs(points @ _OFFSETS).max() <= LOPSIDED * points.sum())
+
+    def is_bold(self, cell: Cell) -> bool:
+        """Whether the cell's middle is one even patch of colour, which thin writing never is."""
+        points = self.contrast[cell]
+        return bool(points[CENTRE].min() >= EVEN * points.max())
 
     def main_colour(self, cell: Cell) -> Colour:
         """The colour that makes most of the cell's mass: a head's skin, and not its eyes."""
@@ -82,7 +82,9 @@ class Ink:
 class Ground:
     """The empty board, both with and without its decor, such as a score written on the cells."""
 
-    def __init__(self, samples: Image) -> None:
+    def __init__(self, samples: Image, *, hollow: bool = False) -> None:
+        """`hollow` says that things are drawn as outlines, which would pass for halos."""
+        self._hollow = hollow
         self.samples = samples.copy()
         self._bare = bare(samples)
         self._means = mean_colours(self._bare)
@@ -108,7 +110,9 @@ class Ground:
         if self.decor:
             at = index_of(self.decor)
             contrast[at] = np.minimum(contrast[at], self._contrast(samples[at], self.samples[at]))
-        mask = _without_halos(contrast)
+        mask = np.bitwise_count(as_bits(contrast > FAINTEST)) >= FEWEST_POINTS
+        if not self._hollow:
+            mask[mask] = ~_halos(contrast, mask)
         colours = np.zeros((*mask.shape, 3), np.int16)
         weights = np.square(contrast[mask], dtype=np.float32)[:, None]
         colours[mask] = (weights @ samples[mask])[:, 0] / weights.sum(axis=-1)
@@ -141,13 +145,12 @@ def index_of(cells: Collection[Cell]) -> tuple[list[int], list[int]]:
     return [col for col, _ in cells], [row for _, row in cells]
 
 
-def _without_halos(contrast: Image) -> NDArray[np.bool_]:
-    mask = np.bitwise_count(as_bits(contrast > FAINTEST)) >= FEWEST_POINTS
+def _halos(contrast: Image, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which of the cells of `mask` show only the glow or shadow of a neighbour."""
     points = contrast[mask]
     strength = np.sort(points, axis=-1)[:, -FEWEST_POINTS]
     strengths = np.zeros(mask.shape, np.uint8)
     strengths[mask] = strength
     beside = cv2.dilate(strengths, np.ones((3, 3), np.uint8))[mask]
     falls = points[:, CENTRE].sum(axis=-1) < HALO_FALL * len(CENTRE) * strength
-    mask[mask] = ~(falls & (strength < HALO_STRENGTH * beside))
-    return np.asarray(mask)
+    return np.asarray(falls & (strength < HALO_STRENGTH * beside))

@@ -19,7 +19,12 @@ def gap(first: ArrayLike, second: ArrayLike) -> NDArray[np.int16]:
 
 
 def alike(first: Colour, second: Colour) -> bool:
-    return max(abs(a - b) for a, b in zip(first, second, strict=True)) <= SAME_COLOUR
+    # Written out, as it is called for many cells of every frame.
+    return (
+        abs(first[0] - second[0]) <= SAME_COLOUR
+        and abs(first[1] - second[1]) <= SAME_COLOUR
+        and abs(first[2] - second[2]) <= SAME_COLOUR
+    )
 
 
 def to_hex(colour: Colour) -> str:

@@ -35,7 +35,7 @@ class Follower:
     def __init__(self, ground: Image, looks: Looks) -> None:
         self._looks = looks
         self._lattice = lattice = Lattice(*ground.shape[:2])
-        self.ground = Ground(ground)
+        self.ground = Ground(ground, hollow=looks.hollow)
         self.things = Things(lattice, self.ground, looks)
         self._head = Head(lattice, looks)
         self._body = Body(lattice, looks, self.things.food)
@@ -100,7 +100,8 @@ class Follower:
         dark = len(set(body.cells) - ink.lit)
         if dark > len(entered) + SUDDEN_LOSS and 2 * dark > len(body.cells):
             return []
-        self.wraps |= bool(body.sure) and any(
+        on_time = body.sure and (len(body.cells) >= self._length_at_step or self._head.smooth)
+        self.wraps |= bool(on_time) and any(
             crosses_edge(*pair) for pair in pairwise([body.cells[0], *entered])
         )
         body.push(entered)
@@ -133,7 +134,7 @@ class Follower:
         body, head, lattice = self._body, self._head, self._lattice
         start = body.cells[0]
         if start not in ink.lit:
-            if head.smooth and len(body.cells) > 1 and (turn := self._route(body.cells[1], ink)):
+            if ink.lit.intersection(body.cells[1:2]) and (turn := self._route(body.cells[1], ink)):
                 body.retract()
                 return turn
             if jump := self._jump(start):
@@ -225,7 +226,8 @@ class Follower:
         """The group if it is a short straight line, or else that but for some food beside it."""
         if len(cells) > LONGEST_AT_START:
             return []
-        parts = [cells] if _is_line(cells) else [cells - {cell} for cell in sorted(cells)]
+        whole = _is_line(cells) and (cells != ink.lit or len(cells) == 1)
+        parts = [cells] if whole else [cells - {cell} for cell in sorted(cells, key=ink.mass)]
         return [
             part
             for part in parts

@@ -46,9 +46,10 @@ def learn(
     looks = follower.looks
     for correction in corrections:
         looks = _corrected(looks, follower.ground, correction, profile)
+    wrap = True if follower.wraps and profile.rules.wrap is None else profile.rules.wrap
     return profile.changed(
         looks=looks.model_copy(update={"ground": ground.to_text(follower.ground.samples)}),
-        rules=profile.rules.model_copy(update={"wrap": profile.rules.wrap or follower.wraps}),
+        rules=profile.rules.model_copy(update={"wrap": wrap}),
     )
 
 

@@ -58,6 +58,10 @@ class Lore:
         if self.hungry_steps > DESPERATE_STEPS and (things := _unknown(seen) | dict(seen.food)):
             self.harmful.discard(things[min(things)])
 
+    def crossed_edge(self, *, on_time: bool) -> None:
+        """Some games keep the snake off the board for a tick, where a turn would lose it."""
+        self.wrap = on_time and self.wrap is not False
+
     def picture(self, seen: SnakeSighting, heading: Move | None) -> tuple[Rules, State]:
         """What the solver is to be told."""
         growth = self.growth
@@ -67,7 +71,7 @@ class Lore:
             self._food = frozenset()
         walls = seen.walls.union(seen.food) - self._food
         follows = bool(self.tail_follows)
-        rules = Rules(seen.cols, seen.rows, self.wrap, growth.per_meal, follows, walls)
+        rules = Rules(seen.cols, seen.rows, bool(self.wrap), growth.per_meal, follows, walls)
         body = seen.body[: growth.length] if seen.smooth and growth.length else seen.body
         return rules, State(body, self._food - {body[0]}, growth.pending, heading)
 

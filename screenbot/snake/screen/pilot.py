@@ -23,6 +23,7 @@ FIRST_NUDGE_SECONDS = 0.25
 SETTLED_TICKS = 6  # the tick is saved this far into a life, before the game speeds up
 SHORTER = 2  # a snake that is shorter by more is a new one
 NEARBY = 6  # and so is one that has not grown, and is further away than this
+LATE_TICKS = 0.7
 SEARCH_AFTER_STEPS = 10
 
 
@@ -145,12 +146,14 @@ class SnakePilot:
             behind.reverse()
         start = next((c for c in behind if self._lattice.move_between(c, seen.entered[0])), None)
         retracted = before.has_moved and start != before.body[0] and start in before.body[1:2]
+        on_time = captured - self._moved_at < (steps + LATE_TICKS) * self._ticks.period
         if steps > retracted:
             self._ticks.tick(steps - retracted, captured, self._looked)
         for tick, cell in enumerate(seen.entered, self._ticks.count - steps + 1):
             move = start and self._lattice.move_between(start, cell)
             if start and move:
-                self._lore.wrap |= before.has_moved and crosses_edge(start, cell)
+                if before.has_moved and crosses_edge(start, cell):
+                    self._lore.crossed_edge(on_time=on_time)
                 self._turns.shown(tick, move, turned=self._heading not in (None, move))
             self._heading, start = move, cell
             self._steering.visited(cell)

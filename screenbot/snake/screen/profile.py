@@ -10,7 +10,7 @@ Colours = tuple[Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")], ...]
 
 
 class GameRules(Table):
-    wrap: bool = Field(False, description="Whether the snake comes back at the opposite edge")
+    wrap: bool | None = Field(None, description="Whether it is safe to cross an edge")
     growth: int | None = Field(None, ge=0, le=100, description="The cells that a meal adds")
     tail_follows: bool | None = Field(
         None, description="Whether the head may enter the cell that the tail is leaving"

@@ -15,6 +15,7 @@ from screenbot.vision.palette import SAME_COLOUR, Colour, Palette, alike, gap
 
 MANY = 3  # so many things of one untried look, beside a rarer one, are obstacles
 SETTLED_STEPS = 3  # what lasts for this many steps is no passing effect
+WRITING_ROWS = 2
 WRITING_REACH = 2  # a score grows by digits
 PROOF_STEPS = 3  # real food makes the snake grow within this many steps
 
@@ -143,7 +144,7 @@ class Things:
                 scene.clutter.append(blob)
                 if self._settled(blob):
                     self._ground.absorb(ink, blob)
-        fruit = [one for one in shapes.fruit if not self._is_writing(one)]
+        fruit = self._without_writing(shapes.fruit, ink)
         scene.obstacles = self._obstacles(fruit)
         scene.fruit = [one for one in fruit if one not in scene.obstacles]
         self._first_looks = {
@@ -158,11 +159,24 @@ class Things:
         step, first = self._first_looks.get(fruit.cell, (self._steps, fruit))
         return self._steps - step >= SETTLED_STEPS and first.is_like(fruit)
 
-    def _is_writing(self, fruit: Fruit) -> bool:
-        col, row = fruit.cell
-        reach = range(col - WRITING_REACH, col + WRITING_REACH + 1)
-        decor = self._ground.decor
-        return any((near, row) in decor for near in reach) and fruit.colour not in self.food
+    def _without_writing(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
+        """Small writing falls apart into scraps. It lies near an edge, and ignores the cells."""
+        untried = [one for one in fruit if one.colour not in self.food]
+        margin = range(WRITING_ROWS, self._lattice.rows - WRITING_ROWS)
+        scraps = {
+            one.cell
+            for one in untried
+            if one.cell[1] not in margin and len(one.cells) == 1 and not ink.is_centred(one.cell)
+        }
+        lines, writing = scraps | self._ground.decor, set()
+        for one in untried:
+            col, row = one.cell
+            reach = range(col - WRITING_REACH, col + WRITING_REACH + 1)
+            if any((near, row) in lines for near in reach) and not ink.is_bold(one.cell):
+                writing.add(one.cell)
+        lasting = [cell for cell in writing if self._settled([cell]) and not self.is_veiled(cell)]
+        self._ground.absorb(ink, lasting)
+        return [one for one in fruit if one.cell not in writing]
 
     def _obstacles(self, fruit: Sequence[Fruit]) -> list[Fruit]:
         """Untried things that are many and alike, where there is likelier food."""
