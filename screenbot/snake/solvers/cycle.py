@@ -37,8 +37,8 @@ def find_cycle(rules: Rules, body: Sequence[Cell] = ()) -> Cycle | None:
     for cell, links in cover.links.items():
         while len(links) < 2 and cover.augment(cell):
             pass
-        if len(links) == 1:
-            return None
+    if any(len(links) == 1 for links in cover.links.values()):
+        return None
     cover.splice()
     loops = cover.loops()
     if len(loops) != 1 or not set(body) <= set(cells := loops[0]):
@@ -55,9 +55,8 @@ def _pair_off(rules: Rules, cycle: Cycle, spare: Cell) -> bool:
     ahead, around = cycle.ahead(), [rules.neighbour(spare, move) for move in MOVES]
     for before in filter(ahead.__contains__, around):
         corner = ahead[before]
-        if ahead[corner] in around and not {before, corner, ahead[corner]} & {
-            *cycle.twins.values()
-        }:
+        apart = {before, corner, ahead[corner]}.isdisjoint(cycle.twins.values())
+        if ahead[corner] in around and apart:
             cycle.twins[spare] = corner
             return True
     return False

@@ -12,9 +12,8 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
+from screenbot.snake.solvers.best.streets import NONE, WAYS, Ints, Streets
 
-WAYS = 4
 STEP = 16  # the cost of one step, against which all tolls are set
 RANKS = 256  # scores are sorted into this many buckets: exactly in the first half, then by STEP
 
@@ -132,13 +131,14 @@ def _extend(
                     toll += style.sprawl
             if to_go[near] == 0 and debt >= time:
                 continue
-            if style.risk and _blocked(opens_at, trails, place, ground[near, way], time + 1):
-                toll += style.risk  # the next key must be on time
-            if heading != NONE and way != heading:
-                toll += style.turn
-                past = ground[cell, heading] if style.risk else NONE
-                if past != NONE and _blocked(opens_at, trails, place, ground[past, way], time + 1):
-                    toll += style.risk  # this turn, made one cell further on, would crash
+            turns = heading != NONE and way != heading
+            toll += style.turn * turns
+            if style.risk:
+                # A late next key repeats this move. A late turn is made one cell further on.
+                for late in range(1 + turns):
+                    at = ground[cell, heading] if late else near
+                    if at != NONE and _blocked(opens_at, trails, place, ground[at, way], time + 1):
+                        toll += style.risk
             child = children[count]
             child["cell"], child["way"], child["parent"] = near, way, place
             child["debt"], child["toll"] = debt, toll

@@ -24,6 +24,7 @@ from screenbot.snake.solvers.cycle import Cycle, Square, find_cycle, squares
 
 Ints = NDArray[np.int32]
 NONE = -1
+WAYS = len(MOVES)  # a move's number is its place in MOVES, so `way ^ 2` is the opposite move
 
 
 class Streets(NamedTuple):
@@ -45,7 +46,7 @@ def number(rules: Rules, cell: Cell) -> int:
 
 def _blank(rules: Rules) -> Streets:
     size = rules.cols * rules.rows
-    shapes = (size, len(MOVES)), (size, len(MOVES)), size, (size, 2)
+    shapes = (size, WAYS), (size, WAYS), size, (size, 2)
     return Streets(*(np.full(shape, NONE, np.int32) for shape in shapes))
 
 

@@ -9,9 +9,7 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-from screenbot.snake.solvers.best.streets import NONE, Ints, Streets
-
-WAYS = 4
+from screenbot.snake.solvers.best.streets import NONE, WAYS, Ints, Streets
 
 
 @njit(cache=True)
