@@ -17,6 +17,7 @@ CORE_SHARE = 0.4  # of a blob's peak: what is weaker is glow, shadow or JPEG rin
 JOIN_PIXELS = 4  # changes are grouped on squares this big, which joins the strokes of a glyph
 SMALLEST_SIDE = 4
 LARGEST_SIDE_SHARE = 0.6  # of the screen; a larger change is a new scene
+NARROW, FEWEST_GLYPHS = 0.6, 4  # width over height
 MOST_BLOBS = 60  # in one change, largest first
 
 Bounds = tuple[int, int, int, int]
@@ -49,18 +50,31 @@ def things_on(picture: Image) -> list[Blob]:
 
 def _blobs_in(contrast: Plane) -> list[Blob]:
     largest = LARGEST_SIDE_SHARE * max(contrast.shape)
-    blobs = []
+    cores = []
     for left, top, right, bottom in _groups(contrast):
-        if max(right - left, bottom - top) > largest:
-            continue
-        patch = contrast[top:bottom, left:right]
-        core = (patch >= CORE_SHARE * patch.max()).view(np.uint8)
-        x, y, width, height = cv2.boundingRect(core)
-        if max(width, height) >= SMALLEST_SIDE:
-            patch = patch[y : y + height, x : x + width]
-            bounds = (left + x, top + y, left + x + width, top + y + height)
-            blobs.append(Blob(bounds, (_outline(patch), _outline(patch.T))))
-    return blobs
+        if max(right - left, bottom - top) <= largest:
+            patch = contrast[top:bottom, left:right]
+            x, y, width, height = cv2.boundingRect(
+                (patch >= CORE_SHARE * patch.max()).view(np.uint8)
+            )
+            if max(width, height) >= SMALLEST_SIDE:
+                cores.append((left + x, top + y, left + x + width, top + y + height))
+    patches = {b: contrast[b[1] : b[3], b[0] : b[2]] for b in _glyphs_joined(cores)}
+    return [Blob(b, (_outline(patch), _outline(patch.T))) for b, patch in patches.items()]
+
+
+def _glyphs_joined(cores: list[Bounds]) -> list[Bounds]:
+    """A terminal draws a block as two narrow glyphs, such as [], with a wide gap between."""
+    narrow = [b for b in cores if b[2] - b[0] <= NARROW * (b[3] - b[1])]
+    if len(narrow) < FEWEST_GLYPHS:
+        return cores
+    words: list[Bounds] = []
+    for left, top, right, bottom in sorted(narrow, key=lambda b: (b[1], b[0])):
+        last = words[-1] if words else None
+        if last and (last[1], last[3]) == (top, bottom) and left - last[2] < bottom - top:
+            left = words.pop()[0]
+        words.append((left, top, right, bottom))
+    return [b for b in cores if b not in narrow] + words
 
 
 def _groups(contrast: Plane) -> Iterator[Bounds]:

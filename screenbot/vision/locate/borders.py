@@ -1,7 +1,4 @@
-"""What the background shows at each line of a ruler that is drawn out across the whole screen.
-
-A border is whatever the board's own cells do not repeat: a new line, or the end of a pattern.
-"""
+"""Lines in the background that a board's own cells do not repeat: frames, walls and edges."""
 
 from dataclasses import dataclass
 
@@ -11,32 +8,38 @@ from screenbot.vision.locate.evidence import Evidence
 from screenbot.vision.locate.pixels import Floats, Plane, sampled, widened
 from screenbot.vision.locate.ruler import Lattice, Ruler, pixels_of
 
-ALL_ALONG = 0.3  # the quantile over a line's cells that stands for the line
+LONG, UNBROKEN = 0.3, 0.06  # the share of its cells that a line may miss
+RINGING, RINGING_PIXELS = 0.1, 15  # JPEG echoes a bold edge this faintly, and this far
 NOISE = 1.5  # levels of contrast
 CLEAR = 3.0  # levels above noise and pattern at which a line is beyond doubt
 PATTERN_SLACK = 1.6  # smoothing makes some lines of a grid this much bolder than others
+WOBBLE = 2  # pixels
 OVERHANG = 0.3  # of a cell may lie off the screen
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Borders:
-    """Each array runs from 0 (not at all) to 1 (surely), for each line or cell of `ruler`."""
+class Lines:
+    """Drawn lines that are not part of the pattern, from 0 (none) to 1 (surely)."""
 
+    between: Floats
+    """For each line of the ruler."""
+    through: Floats
+    """For each cell."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Borders:
     ruler: Ruler
-    on_line: Floats
-    """A line is drawn here that is not part of the pattern."""
-    in_cell: Floats
-    """Such a line runs through these cells."""
-    unlike: Floats
-    """These cells lack the pattern."""
-    railed: Floats
-    """The frame runs past both ends of these cells."""
+    long: Lines
+    """Those that cross most of the board, which a standing stack of blocks can draw too."""
+    unbroken: Lines
+    """Those that cross all of it."""
     novelty: Floats
     """For each pixel, the contrast of a line that is not part of the pattern."""
 
     def line_near(self, place: float, outward: int, beyond: float) -> float | None:
         """The innermost new line from just inside `place` to `beyond` pixels outside it."""
-        inside = round(reach_of(self.ruler.pitch))
+        inside = round(self.ruler.reach)
         pixels = round(place) + outward * np.arange(-inside, round(beyond) + 1)
         contrast = sampled(self.novelty, pixels * 1.0)
         boldest = contrast.max()
@@ -49,70 +52,61 @@ class Borders:
         return float(np.average(pixels[edge], weights=contrast[edge]))
 
 
-def reach_of(pitch: float) -> float:
-    """How far from a cell's boundary a line may be drawn and still be on it."""
-    return min(max(2.5, 0.15 * pitch), 0.3 * pitch)
-
-
 def borders_along(evidence: Evidence, lattice: Lattice, axis: int) -> Borders:
     own, beside, size = lattice[axis], lattice[1 - axis], evidence.size[axis]
     first = int(np.ceil(-own.start / own.pitch - OVERHANG))
     ruler = own.part(first, int((size - own.start) / own.pitch + OVERHANG))
-    known = slice(max(0, -first), own.count - first)
-    reach = reach_of(own.pitch)
-
-    novelty = _novelty(_all_along(evidence.crossing[axis], beside), own)
-    novelty[[0, -1]] = CLEAR
-    on_line = _greatest(novelty, ruler.lines - reach, 2 * reach)
-    in_cell = _greatest(novelty, ruler.lines[:-1] + reach + 1, own.pitch - 2 * reach - 2)
-
-    inner = Ruler(beside.start + beside.pitch / 2, beside.pitch, max(1, beside.count - 1))
-    pattern = _cell_means(_all_along(evidence.running[axis], inner), ruler)
-    usual = np.median(pattern[known])
-    unlike = np.clip(2 - 4 * pattern / (usual + 1e-6), 0, 1) * np.clip(usual / 0.05 - 1, 0, 1)
-
-    rails = [
-        _rail(evidence.running[axis], end, beside, ruler) for end in (beside.start, beside.end)
-    ]
-    railed = np.minimum(
-        *(np.clip(2 * rail / max(CLEAR, np.median(rail[known])), 0, 1) for rail in rails)
+    contrasts = _contrasts(evidence.crossing[axis], beside)
+    ranked = np.sort(contrasts, axis=0)
+    long, unbroken = (ranked[int(share * beside.count)] for share in (LONG, UNBROKEN))
+    # Blocks that lie against a frame shift its edge by a pixel or two.
+    wobbly = np.sort(widened(contrasts, WOBBLE), axis=0)[int(LONG * beside.count)]
+    pattern = _pattern(long, own)
+    novelty = _novelty(long, pattern)
+    wobbly_lines = _lines(_novelty(wobbly, _pattern(wobbly, own)), ruler, ruler.reach - WOBBLE)
+    long_lines = _lines(novelty, ruler, ruler.reach)
+    return Borders(
+        ruler,
+        Lines(np.maximum(long_lines.between, wobbly_lines.between), long_lines.through),
+        _lines(_novelty(unbroken, pattern), ruler, ruler.reach),
+        novelty,
     )
-    sure = [np.clip(contrast / CLEAR, 0, 1) for contrast in (on_line, in_cell)]
-    return Borders(ruler, sure[0], sure[1], unlike, railed, novelty)
 
 
-def _all_along(edges: Plane, beside: Ruler) -> Floats:
-    """The contrast at each pixel that most cells of a line have. Food and text drop out."""
-    band = edges[pixels_of(beside)]
-    if not band.size:
-        return np.zeros(edges.shape[1])
+def _contrasts(edges: Plane, beside: Ruler) -> Floats:
+    """Cells beside x pixels: the mean contrast of the edges there."""
+    band = edges[pixels_of(beside, limit=len(edges))]
     sums = np.add.reduceat(band, np.arange(beside.count) * len(band) // beside.count, 0, np.int32)
-    rank = int(ALL_ALONG * beside.count)
-    return np.asarray(np.partition(sums, rank, axis=0)[rank] * beside.count / len(band))
+    return np.asarray(sums * beside.count / len(band))
 
 
-def _novelty(profile: Floats, ruler: Ruler) -> Floats:
-    """The profile less the part of it that most of the ruler's cells share."""
+def _pattern(profile: Floats, ruler: Ruler) -> Floats:
+    """The part of the profile that the ruler's cells share, repeated from end to end."""
     offsets = np.arange(0, ruler.pitch, 0.5)
     cells = sampled(widened(profile, 1), ruler.lines[:-1, None] + offsets)
+    # Blocks add edges at the sides of cells, and hide those in the middle.
+    at_sides, in_middle = np.quantile(cells, [0.45, 0.7], axis=0, method="lower")
+    sides = np.minimum(offsets, ruler.pitch - offsets) <= ruler.reach + 1
     phases = (np.arange(len(profile)) - ruler.start) % ruler.pitch
-    pattern = np.interp(phases, offsets, np.median(cells, axis=0), period=ruler.pitch)
-    return np.asarray(np.maximum(0, profile - PATTERN_SLACK * widened(pattern, 1) - NOISE))
+    shared = np.interp(phases, offsets, np.where(sides, at_sides, in_middle), period=ruler.pitch)
+    return widened(shared, 1)
 
 
-def _rail(edges: Plane, place: float, beside: Ruler, ruler: Ruler) -> Floats:
-    """For each cell, the contrast of the line that runs beside the ruler at `place`."""
-    reach = reach_of(beside.pitch) + 1
-    if place < reach or place > len(edges) - 1 - reach:
-        return np.zeros(ruler.count)
-    return _cell_means(
-        edges[round(place - reach) : round(place + reach) + 1].max(axis=0) * 1.0, ruler
+def _novelty(profile: Floats, pattern: Floats) -> Floats:
+    noise = np.maximum(NOISE, RINGING * widened(profile, RINGING_PIXELS))
+    novelty = np.maximum(0, profile - PATTERN_SLACK * pattern - noise)
+    novelty[[0, -1]] = CLEAR  # the edges of the screen
+    return np.asarray(novelty)
+
+
+def _lines(novelty: Floats, ruler: Ruler, reach: float) -> Lines:
+    sure = np.minimum(novelty / CLEAR, 1)
+    between = _greatest(sure, ruler.lines - reach, 2 * reach)
+    if abs(ruler.start) <= 1:  # a board that fills the screen may leave part of a cell over
+        between[-1] = max(between[-1], 0.8)
+    return Lines(
+        between, _greatest(sure, ruler.lines[:-1] + reach + 1, ruler.pitch - 2 * reach - 2)
     )
-
-
-def _cell_means(profile: Floats, ruler: Ruler) -> Floats:
-    inside = np.arange(1.5, ruler.pitch - 2)
-    return np.asarray(sampled(profile, ruler.lines[:-1, None] + inside).mean(axis=1))
 
 
 def _greatest(profile: Floats, starts: Floats, length: float) -> Floats:

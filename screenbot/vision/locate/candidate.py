@@ -10,6 +10,7 @@ from screenbot.vision.locate.lattice import Fit
 
 LEAST_SUPPORT = 15.0  # chance alone gives a field of text or video about 10
 LEAST_LEAD = 3.0  # odds of 20 to 1
+OPEN_SIDE = 4.0
 SAME_PLACE_CELLS = 0.3
 NO_CELLS = (
     "Nothing on the screen shows the cells of a board. Start the game and let it run in full "
@@ -84,7 +85,7 @@ def candidate_of(evidence: Evidence, fit: Fit, extents: Sequence[Extent] = ()) -
     )
     return Candidate(
         Grid(Box(left, top, x.end - x.start, y.end - y.start), x.count, y.count),
-        fit.support + sum(extent.score for extent in extents),
+        fit.support + sum(extent.score for extent in extents) - OPEN_SIDE * len(open_sides),
         fit.support,
         fit.rival if fit.lead < LEAST_LEAD else None,
         open_sides,

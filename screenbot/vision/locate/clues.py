@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from screenbot.vision.locate.evidence import Blobs, Evidence
-from screenbot.vision.locate.pixels import Floats, column_means, normal, sampled, smoothed
+from screenbot.vision.locate.pixels import Floats, column_means, normal, ramp, sampled, smoothed
 from screenbot.vision.locate.rhythm import Rhythm
 from screenbot.vision.locate.ruler import Field, pixels_of
 
 STRAY_SHARE = 0.3  # of blobs have nothing to do with the cells
+SLIDING_SHARE = 0.15
+THINNEST_SHARE = 0.15  # of blobs are one cell thick, at least
+TOO_FINE = 10.0  # against cells so small that they are not
 SIZE_TRUST = 0.6  # blobs share a few sizes, so their sizes are not independent clues
 MOST_STRETCHES = 48
 MOST_WEIGHT = 16.0  # blobs err together, so many of them say no more than this many
@@ -33,8 +36,10 @@ def _cell_odds(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> Fl
     centred, cells = centring(low, high, starts, pitches)
     bare = cells * pitches - (high - low)
     tight, loose = normal(bare - 0.5, 1.3), normal(bare - pitches / 6, pitches / 5)
+    sliding = SLIDING_SHARE * (cells == 1)  # a smooth mover is a cell long, and anywhere
     return np.asarray(
-        centred * ((pitches * (0.5 * tight + 0.3 * loose) + 0.2) * 2 / np.sqrt(cells)) ** SIZE_TRUST
+        (centred + sliding)
+        * ((pitches * (0.5 * tight + 0.3 * loose) + 0.2) * 2 / np.sqrt(cells)) ** SIZE_TRUST
     )
 
 
@@ -53,6 +58,7 @@ class Clues:
         lines = smoothed(texture, 1.0)
         self._lines, self._lines_start = lines / (np.percentile(lines, 98) + 0.5), along.start
         self._low, self._high, self._weights = _stretches(blobs, axis)
+        self._thickness, self._thickness_trust = _thickness(blobs)
 
     def likely_pitches(self) -> list[float]:
         widths: Counter[float] = Counter()
@@ -71,7 +77,8 @@ class Clues:
             self._lines, starts[:, None] + pitches[:, None] * inner - self._lines_start
         )
         drawn = texture * (TEXTURE_WEIGHT + LINES_WEIGHT * on_lines.mean(axis=1))
-        return np.asarray(blobs + drawn + TRAIL_WEIGHT * self._trail.score(pitches))
+        too_fine = TOO_FINE * self._thickness_trust * ramp(self._thickness / pitches, 1.4, 1.75)
+        return np.asarray(blobs + drawn + TRAIL_WEIGHT * self._trail.score(pitches) - too_fine)
 
 
 def _stretches(blobs: Blobs, axis: int) -> tuple[Floats, Floats, Floats]:
@@ -86,3 +93,12 @@ def _stretches(blobs: Blobs, axis: int) -> tuple[Floats, Floats, Floats]:
     counts = np.array([uses[stretch] for stretch in kept])
     weights = np.minimum(counts, 1) + 0.5 * np.log(np.maximum(counts, 1))
     return low, high, weights * MOST_WEIGHT / max(MOST_WEIGHT, weights.sum())
+
+
+def _thickness(blobs: Blobs) -> tuple[float, float]:
+    """How thick the thinner blobs are, and how far to trust that from 0 to 1."""
+    sides = np.sort(blobs.bounds[:, 2:] - blobs.bounds[:, :2], axis=1)
+    thin = sides[blobs.weights > 0.9, 0]
+    if not len(thin):
+        return 0, 0
+    return float(np.quantile(thin, THINNEST_SHARE)), min(1, len(thin) / 12)

@@ -51,9 +51,11 @@ class Blobs:
         items = [self.items[i] for i in np.flatnonzero(keep)]
         return Blobs(items, self.bounds[keep], self.weights[keep])
 
-    def joined(self, other: "Blobs") -> "Blobs":
+    def joined(self, other: "Blobs", worth: float) -> "Blobs":
         bounds = np.concatenate([self.bounds, other.bounds])
-        return Blobs(self.items + other.items, bounds, np.append(self.weights, other.weights))
+        return Blobs(
+            self.items + other.items, bounds, np.append(self.weights, worth * other.weights)
+        )
 
     @property
     def centres(self) -> Floats:

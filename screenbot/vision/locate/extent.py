@@ -4,21 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from screenbot.vision.locate.borders import Borders, borders_along, reach_of
+from screenbot.vision.locate.borders import Borders, Lines, borders_along
 from screenbot.vision.locate.evidence import Evidence
-from screenbot.vision.locate.pixels import Floats
+from screenbot.vision.locate.pixels import Floats, ramp
 from screenbot.vision.locate.priors import IMPOSSIBLE, Sizes
 from screenbot.vision.locate.ruler import ON_A_LINE, Lattice, Ruler, Span
+from screenbot.vision.locate.strips import strips_along
 from screenbot.vision.locate.visits import visited_cells
 
-BORDER = 4.0  # for a side at which something is drawn, or the pattern ends
-CORNER = 1.5  # for a side at which the frame of the two sides next to it ends
-CROSSING = 4.5  # against a border within the board
-LATER_CROSSING = 0.4  # against each further one, since a standing stack of blocks has many
-VISITED = 0.6  # for each column or row in which something moved
-UNVISITED = 0.03
-SHAKE_DOUBT = 0.8
-CUT_OFF = 7.0  # against a side beyond which things moved from cell to cell
+BORDER = 7.0  # for a side at which a line is drawn, or the pattern ends
+WEAK_BORDER = 0.75  # of that, for a line with gaps, clutter, or the end of the frame
+OFF_LINE = 0.9  # of that, for a line with padding before it
+CORNER = 1.5  # more, where the frame of the two neighbouring sides ends
+REACHED = 1.0  # for a side up to which things moved
+CUT_OFF = 10.0  # against a side beyond which things moved from cell to cell
+CROSSING, LATER_CROSSING = 6.0, 0.5  # against the first border within the board, and each further
+WEAK_CROSSING, UNRAILED = 1.0, 3.0  # against a weak one, and more if no frame runs beside it
+VISITED, UNVISITED = 0.6, 0.03  # for each strip in which something moved, and against each other
+LEAST_LEAD = 1.5  # of a side over the best other place for it
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,70 +31,102 @@ class Extent:
     """The ends, moved onto the lines that are drawn there."""
     score: float
     closed: tuple[bool, bool]
-    """Whether anything shows that the board starts, and ends, just there."""
+    """Whether something shows that the board starts, and ends, just there."""
 
 
 def best_extent(
     evidence: Evidence, lattice: Lattice, home: float, sizes: Sizes, axis: int
 ) -> Extent:
     """The best run of cells along one axis that takes in the pixel `home`."""
-    borders = borders_along(evidence, lattice, axis)
-    ruler = borders.ruler
-    strip = (lattice[0], ruler) if axis else (ruler, lattice[1])
-    visits = visited_cells(evidence.moved, strip).sum(axis=1 - axis) * 1.0
-    # One visit may be a snake's head in the wall, and a frame moves when the board shakes.
-    busy = np.clip((visits - 1) / 2, 0, 1) * (1 - SHAKE_DOUBT * borders.in_cell)
-    starts, ends = _side_scores(borders, busy)
+    runs = _Runs(evidence, lattice, axis)
+    ruler = runs.borders.ruler
+    starts, ends = runs.side_scores(-1), runs.side_scores(1)
     first, last = np.indices((ruler.count + 1, ruler.count + 1))
-    scores = starts[:, None] + ends + _inside_scores(borders, visits, busy)
+    scores = starts[:, None] + ends + runs.inside_scores()
     scores += sizes.score(axis, np.arange(ruler.count + 1.0))[(last - first).clip(0)]
     scores[(ruler.lines[first] > home) | (ruler.lines[last] < home)] = IMPOSSIBLE
     i, j = (int(n) for n in np.unravel_index(np.argmax(scores), scores.shape))
-    best = ruler.part(i, j) if scores[i, j] > IMPOSSIBLE / 2 else lattice[axis]
-    closed = bool(starts[i] >= CORNER), bool(ends[j] >= CORNER)
-    return Extent(best, _span_of(best, borders), float(scores[i, j]), closed)
-
-
-def _side_scores(borders: Borders, busy: Floats) -> tuple[Floats, Floats]:
-    """For starting, and for ending, at each line."""
-
-    def before(cells: Floats) -> Floats:
-        return np.pad(cells, (1, 0))
-
-    def after(cells: Floats) -> Floats:
-        return np.pad(cells, (0, 1))
-
-    foreign = np.maximum(0.9 * borders.in_cell, borders.unlike)
-    starts, ends = (
-        BORDER * np.maximum(borders.on_line, outer(foreign))
-        + CORNER * np.clip(inner(borders.railed) - outer(borders.railed), 0, 1)
-        + CORNER * inner(busy) * (1 - outer(busy)) / 2
-        - CUT_OFF * outer(busy)
-        for outer, inner in ((before, after), (after, before))
+    if scores[i, j] < IMPOSSIBLE / 2:
+        return Extent(
+            lattice[axis], _span_of(lattice[axis], runs.borders), IMPOSSIBLE, (False, False)
+        )
+    marked = np.array([starts[i], ends[j]]) >= BORDER / 2
+    if (known := sizes.told or sizes.usual) and j - i == known[axis]:
+        marked |= runs.busy[[i, j - 1]] > 0.9  # a well may be open at the top, where pieces start
+    rivals = np.array([np.delete(scores, i, 0).max(), np.delete(scores, j, 1).max()])
+    start_closed, end_closed = (marked & (scores[i, j] - rivals >= LEAST_LEAD)).tolist()
+    best = ruler.part(i, j)
+    return Extent(
+        best, _span_of(best, runs.borders), float(scores[i, j]), (start_closed, end_closed)
     )
-    return starts, ends
 
 
-def _inside_scores(borders: Borders, visits: Floats, busy: Floats) -> Floats:
-    """For the cells from each line to each other line."""
+class _Runs:
+    """Scores for each run of strips, from one line of the drawn-out ruler to another."""
 
-    def between(cells: Floats) -> Floats:
-        totals = np.pad(np.cumsum(cells), (1, 0))
-        return np.asarray(totals - totals[:, None])
+    def __init__(self, evidence: Evidence, lattice: Lattice, axis: int) -> None:
+        self.borders = borders_along(evidence, lattice, axis)
+        ruler = self.borders.ruler
+        self._strips = strips_along(evidence, lattice, ruler, axis)
+        drawn_out = (lattice[0], ruler) if axis else (ruler, lattice[1])
+        self._visits = visited_cells(evidence.moved, drawn_out).sum(axis=1 - axis) * 1.0
+        self._framed = self.borders.unbroken.through * (1 - self._strips.stacked)
+        # One visit may be a snake's head in the wall, and a frame moves when the board shakes.
+        self.busy = ramp(self._visits, 1, 3) * (1 - 0.8 * self._framed)
+        self._in_play = np.maximum(self.busy, self._strips.stacked)
 
-    odd_cells = np.maximum(borders.in_cell, borders.unlike) * (1 - busy)
-    odd_lines = borders.on_line * (1 - np.pad(np.minimum(busy[:-1], busy[1:]), 1))
-    crossings = np.maximum(0, between(odd_cells + odd_lines[1:]) - odd_lines)
-    crossed = CROSSING * np.minimum(crossings, 1) + LATER_CROSSING * np.maximum(crossings - 1, 0)
-    visited = VISITED * np.minimum(visits, 1) * (1 - odd_cells) - UNVISITED
-    return np.asarray(between(visited) - crossed)
+    def side_scores(self, outward: int) -> Floats:
+        """For starting (-1) or ending (1) at each line."""
+        strips, long, unbroken = self._strips, self.borders.long, self.borders.unbroken
+
+        def outer(values: Floats, way: int = outward) -> Floats:
+            return np.pad(values, (0, 1) if way > 0 else (1, 0))
+
+        def inner(values: Floats) -> Floats:
+            return outer(values, -outward)
+
+        corner = np.maximum(0, inner(strips.railed) - outer(strips.railed))
+        weak = [long.between, OFF_LINE * outer(long.through), outer(strips.cluttered), corner]
+        stacked = outer(strips.stacked)
+        border = np.maximum.reduce(
+            [
+                unbroken.between * (1 - stacked * inner(self._in_play)),
+                OFF_LINE * outer(self._framed),
+                outer(strips.foreign) * (1 - stacked),
+                WEAK_BORDER * np.maximum.reduce(weak) * (1 - stacked),
+            ]
+        )
+        moves = REACHED * inner(self.busy) * (1 - outer(self.busy)) - CUT_OFF * outer(self.busy)
+        return np.asarray(BORDER * border + CORNER * corner + moves)
+
+    def inside_scores(self) -> Floats:
+        """Lines x lines: for taking in all that lies from one to the other."""
+        strong = self._crossings(self.borders.unbroken, self._strips.foreign)
+        weak = np.minimum(self._crossings(self.borders.long, self._strips.cluttered), 1)
+        unrailed = np.minimum(_sums(1 - self._strips.railed), 1)
+        cost = np.maximum(
+            CROSSING * np.minimum(strong, 1), weak * (WEAK_CROSSING + UNRAILED * unrailed)
+        )
+        visited = VISITED * np.minimum(self._visits, 1) * (1 - self._framed) - UNVISITED
+        return np.asarray(_sums(visited) - cost - LATER_CROSSING * strong)
+
+    def _crossings(self, lines: Lines, odd: Floats) -> Floats:
+        play = self._in_play
+        between = lines.between * (1 - np.pad(np.minimum(play[:-1], play[1:]), 1))
+        through = np.maximum(lines.through, odd) * (1 - play)
+        return np.asarray(np.maximum(0, _sums(through + between[1:]) - between))
+
+
+def _sums(values: Floats) -> Floats:
+    """Lines x lines: the sum over the strips from one line to the other."""
+    totals = np.pad(np.cumsum(values), (1, 0))
+    return np.asarray(totals - totals[:, None])
 
 
 def _span_of(ruler: Ruler, borders: Borders) -> Span:
-    beyond = ruler.pitch - reach_of(ruler.pitch)
     ends = []
     for place, outward in ((ruler.start, -1), (ruler.end, 1)):
-        line = borders.line_near(place, outward, beyond)
+        line = borders.line_near(place, outward, ruler.pitch - ruler.reach)
         ends.append((place, ruler.pitch / 2) if line is None else (line, ON_A_LINE))
     (start, before), (end, after) = ends
     return Span(start, end, (before, after))

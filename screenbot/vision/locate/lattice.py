@@ -8,7 +8,7 @@ from screenbot.vision.locate.blobs import things_on
 from screenbot.vision.locate.clues import Clues
 from screenbot.vision.locate.evidence import Blobs, Evidence
 from screenbot.vision.locate.pixels import Floats
-from screenbot.vision.locate.priors import Sizes, roundness, snugness, squareness
+from screenbot.vision.locate.priors import Sizes, plausibility, snugness, squareness
 from screenbot.vision.locate.ruler import (
     FEWEST_CELLS,
     MOST_CELLS,
@@ -21,6 +21,7 @@ from screenbot.vision.locate.ruler import (
 )
 
 PADDINGS = (-1, 0, 1, 2, 3, 4, 6, 8, 10)  # pixels between a frame and its cells
+STILL_WORTH = 0.6  # of a blob that moved: what stands still may be a logo or a preview
 PHASES = 24
 NUDGES = (1.0, 0.5, 0.25)  # pixels by which the ends of the best ruler are moved, in turn
 
@@ -31,7 +32,7 @@ class Fit:
     support: float
     """How much better it explains the field than most lattices do."""
     lead: float
-    """How much better than `rival`, the best with other columns or rows."""
+    """How much better than `rival`, the columns and rows of the best other lattice."""
     rival: tuple[int, int]
 
 
@@ -45,14 +46,17 @@ def fit_lattice(evidence: Evidence, field: Field, sizes: Sizes) -> Fit | None:
     pitches = [*across.clues.likely_pitches(), *down.clues.likely_pitches()]
     (xs, x_scores), (ys, y_scores) = across.contenders(pitches), down.contenders(pitches)
     ratios = np.divide.outer([x.pitch for x in xs], [y.pitch for y in ys])
-    scores = x_scores[:, None] + y_scores + squareness(ratios, shortest)
-    order = [np.unravel_index(i, scores.shape) for i in np.argsort(-scores, axis=None)[:2]]
-    best, second = order[0], order[-1]
-    x, x_support = across.polished(xs[best[0]], ys[best[1]].pitch)
-    y, y_support = down.polished(ys[best[1]], x.pitch)
+    padded = np.maximum.outer(across.padded(xs), down.padded(ys))
+    scores = x_scores[:, None] + y_scores + squareness(ratios, shortest, padded)
+    i, j = np.unravel_index(np.argmax(scores), scores.shape)
+    same = np.logical_and.outer([x.is_on(xs[i]) for x in xs], [y.is_on(ys[j]) for y in ys])
+    others = np.where(same, -np.inf, scores)
+    rival = np.unravel_index(np.argmax(others), others.shape)
+    x, x_support = across.polished(xs[i], ys[j].pitch)
+    y, y_support = down.polished(ys[j], x.pitch)
     support = x_support + y_support + float(squareness(np.array(x.pitch / y.pitch), shortest))
-    lead = float(scores[best] - scores[second]) if scores.size > 1 else np.inf
-    return Fit((x, y), support, lead, (xs[second[0]].count, ys[second[1]].count))
+    lead = float(scores[i, j] - others[rival])
+    return Fit((x, y), support, lead, (xs[rival[0]].count, ys[rival[1]].count))
 
 
 def _blobs_in(evidence: Evidence, field: Field) -> Blobs:
@@ -61,7 +65,7 @@ def _blobs_in(evidence: Evidence, field: Field) -> Blobs:
     still = [
         b.shifted(across.start, down.start) for b in things_on(evidence.background[down, across])
     ]
-    return evidence.moved.inside(bounds_of(field)).joined(Blobs.of([still]))
+    return evidence.moved.inside(bounds_of(field)).joined(Blobs.of([still]), STILL_WORTH)
 
 
 class _Axis:
@@ -86,6 +90,10 @@ class _Axis:
             best
         ]
 
+    def padded(self, rulers: list[Ruler]) -> Floats:
+        spare = np.array([self._span.length - ruler.pitch * ruler.count for ruler in rulers])
+        return np.asarray(self._span.whole & (spare > 3 * sum(self._span.slack)), np.float64)
+
     def polished(self, ruler: Ruler, other_pitch: float) -> tuple[Ruler, float]:
         """The best ruler near this one, and its support."""
         moves = np.array([(a, b) for a in (0, -1, 1, -2, 2) for b in (0, -1, 1, -2, 2)]).T
@@ -100,7 +108,9 @@ class _Axis:
 
     def _score(self, starts: Floats, pitches: Floats, counts: Floats) -> Floats:
         snug = snugness(self._span, starts, starts + pitches * counts, pitches)
-        return self.clues.score(starts, pitches, counts) + snug + roundness(starts, pitches, counts)
+        return (
+            self.clues.score(starts, pitches, counts) + snug + plausibility(starts, pitches, counts)
+        )
 
     def _filling(self) -> Floats:
         """Starts, pitches and counts of the rulers that fill the span, with even padding."""

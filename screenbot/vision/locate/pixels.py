@@ -12,6 +12,7 @@ from screenbot.devices import Image
 Plane = NDArray[np.uint8]
 """Rows x columns of one number."""
 Floats = NDArray[np.floating[Any]]
+Indexes = NDArray[np.intp]
 
 
 def difference(one: Image, other: Image) -> Plane:
@@ -47,15 +48,19 @@ def column_means(plane: Plane) -> Floats:
     return np.asarray(cv2.reduce(plane, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F), np.float64).ravel()
 
 
-def smoothed(profile: Floats, sigma: float) -> Floats:
-    blurred = cv2.GaussianBlur(profile[None], (0, 1), sigma, borderType=cv2.BORDER_REFLECT)
-    return np.asarray(blurred, np.float64).ravel()
+def smoothed(profiles: Floats, sigma: float) -> Floats:
+    """One profile, or one a row."""
+    rows = np.ascontiguousarray(np.atleast_2d(profiles))
+    blurred = cv2.GaussianBlur(rows, (0, 1), sigma, borderType=cv2.BORDER_REFLECT)
+    return np.asarray(blurred, np.float64).reshape(profiles.shape)
 
 
-def widened(profile: Floats, reach: int) -> Floats:
+def widened(profiles: Floats, reach: int) -> Floats:
     """The greatest value within `reach` pixels of each pixel."""
     kernel = np.ones((1, 2 * reach + 1), np.uint8)
-    return np.asarray(cv2.dilate(profile[None], kernel), np.float64).ravel()
+    return np.asarray(cv2.dilate(np.atleast_2d(profiles), kernel), np.float64).reshape(
+        profiles.shape
+    )
 
 
 def sampled(profile: Floats, places: Floats) -> Floats:
@@ -63,11 +68,16 @@ def sampled(profile: Floats, places: Floats) -> Floats:
     return np.interp(places, np.arange(len(profile)), profile, left=0, right=0)
 
 
-def peaks(profile: Floats) -> NDArray[np.intp]:
+def peaks(profile: Floats) -> Indexes:
     """The places of the local maxima, highest first."""
     padded = np.pad(profile, 1, constant_values=-np.inf)
     places = np.flatnonzero((profile > padded[:-2]) & (profile >= padded[2:]))
     return places[np.argsort(-profile[places], kind="stable")]
+
+
+def ramp(values: Floats, none: float, full: float) -> Floats:
+    """0 at `none` and beyond, 1 at `full` and beyond, and straight between."""
+    return np.clip((values - none) / (full - none), 0, 1)
 
 
 def bell(distance: Floats | float, sigma: Floats | float) -> Floats:

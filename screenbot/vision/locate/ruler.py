@@ -29,6 +29,17 @@ class Ruler:
     def lines(self) -> Floats:
         return self.start + self.pitch * np.arange(self.count + 1, dtype=np.float64)
 
+    @property
+    def reach(self) -> float:
+        """How far from a cell's boundary a line may be drawn and still be on it."""
+        return min(max(2.5, 0.15 * self.pitch), 0.3 * self.pitch)
+
+    def is_on(self, other: "Ruler") -> bool:
+        """Whether its lines are those of `other`, though they may end elsewhere."""
+        places = (np.array([self.start, self.end]) - other.start) / other.pitch
+        lines = np.round(places)
+        return bool(np.abs(places - lines).max() < 0.2 and lines[1] - lines[0] == self.count)
+
     def part(self, first: int, last: int) -> "Ruler":
         """From one line to another. They may lie beyond either end."""
         return Ruler(self.start + first * self.pitch, self.pitch, last - first)
@@ -57,7 +68,7 @@ def bounds_of(axes: Lattice | Field) -> tuple[float, float, float, float]:
     return axes[0].start, axes[1].start, axes[0].end, axes[1].end
 
 
-def pixels_of(axis: Ruler | Span, trim: float = 0) -> slice:
+def pixels_of(axis: Ruler | Span, trim: float = 0, limit: int = 1 << 30) -> slice:
     """The whole pixels from start to end less `trim` at each, and at least one."""
-    first = max(0, round(axis.start + trim))
+    first = min(max(0, round(axis.start + trim)), limit - 1)
     return slice(first, max(first + 1, round(axis.end - trim)))

@@ -10,7 +10,7 @@ from screenbot.vision.locate.ruler import Lattice
 
 CENTRED = 1.5  # the odds, on each axis, from which a blob is taken to sit on its cells
 LEAST_WEIGHT = 0.3
-THICKEST_CELLS = 4
+THICKEST_CELLS, LONGEST_CELLS = 4, 12  # anything larger is a banner, or a page that scrolled
 LEAST_FILL = 0.3  # of a cell's side
 
 
@@ -24,7 +24,8 @@ def visited_cells(moved: Blobs, lattice: Lattice) -> NDArray[np.bool_]:
         fits &= (odds > CENTRED) & (high - low > (count - 1 + LEAST_FILL) * ruler.pitch)
         first = np.round(((low + high) / 2 - ruler.start) / ruler.pitch - count / 2)
         cells += [first, first + count]
-    fits &= np.minimum(cells[1] - cells[0], cells[3] - cells[2]) <= THICKEST_CELLS
+    sides = np.sort([cells[1] - cells[0], cells[3] - cells[2]], axis=0)
+    fits &= (sides[0] <= THICKEST_CELLS) & (sides[1] <= LONGEST_CELLS)
     visited = np.zeros((lattice[0].count, lattice[1].count), bool)
     for left, right, top, bottom in np.array(cells).clip(0).astype(int)[:, fits].T:
         visited[left:right, top:bottom] = True
