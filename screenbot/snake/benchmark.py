@@ -1,5 +1,6 @@
 """Plays seeded games with a solver, and sums them up."""
 
+import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +14,9 @@ from screenbot.snake.simulation import Game, Outcome, Setup
 from screenbot.timing import Delays
 
 CURVE_POINTS = 100
+# CPU time, so that a busy machine does not count against a solver. On Windows it is too coarse.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+_warm_up_once = lru_cache(maxsize=1)(warm_up)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +41,15 @@ def play_game(setup: Setup, name: str, seed: int) -> Result:
     lengths, milestones = curve_lengths(setup), [0]
     thinking, move_times = 0.0, Delays()
     while not game.outcome:
-        began = time.perf_counter()
+        began = _clock()
         moves = solver.plan(game.rules, game.state)
-        seconds = time.perf_counter() - began
+        seconds = _clock() - began
         thinking += seconds
         move_times.add(seconds)
         game.play(moves[0])
         if len(game.state.body) == lengths[len(milestones)]:
             milestones.append(game.steps)
     return Result(game.outcome, game.steps, game.score, thinking, move_times, milestones)
-
-
-_warm_up_once = lru_cache(maxsize=1)(warm_up)
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,14 @@ class Report:
 
     def curve(self) -> list[tuple[float, int]]:
         """Mean steps and length, for the lengths that at least half the games reached."""
-        points = []
-        for index, length in enumerate(curve_lengths(self.setup)):
-            steps = [r.milestones[index] for r in self.results if index < len(r.milestones)]
+        first, *lengths = curve_lengths(self.setup)
+        points = [(0.0, first)]
+        for index, length in enumerate(lengths):
+            # Leg by leg, or the curve would step back whenever a slow game drops out.
+            legs = [r.milestones[index : index + 2] for r in self.results]
+            steps = [leg[1] - leg[0] for leg in legs if len(leg) == 2]
             if 2 * len(steps) >= len(self.results):
-                points.append((sum(steps) / len(steps), length))
+                points.append((points[-1][0] + sum(steps) / len(steps), length))
         return points
 
 
