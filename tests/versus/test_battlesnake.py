@@ -164,7 +164,7 @@ def test_thinking_time_allows_for_the_lag_that_the_engine_reports():
     first, near, _, after_spike, still_wary, _, hopeless = allowances
     assert first < near == pytest.approx(0.417, abs=0.002)
     assert after_spike < still_wary < 0.5 - 0.15 - pacing.RESERVE
-    assert hopeless == 0
+    assert hopeless == 0.5 * pacing.MIN_THINKING_SHARE
 
 
 class Stuck:

@@ -10,6 +10,7 @@ MAX_RESERVE_SHARE = 0.5  # of a timeout too short for that
 FIRST_LAG_SHARE = 0.4  # of the timeout, until the engine has reported a latency
 LAG_SAFETY = 1.5
 LAG_MEMORY = 0.95  # each turn, so that one slow trip is allowed for over some dozens more
+MIN_THINKING_SHARE = 0.02  # however long the lag, since the first turns of search matter most
 MAX_THINKING = 5.0
 MAX_PLAYERS = 1000
 
@@ -40,7 +41,8 @@ class Pacer:
             pace.lag = turn.latency  # we joined in mid-game, so all of it may be the network's
         lag = turn.timeout * FIRST_LAG_SHARE if pace.lag is None else pace.lag * LAG_SAFETY
         reserve = min(RESERVE, turn.timeout * MAX_RESERVE_SHARE)
-        return max(0.0, min(MAX_THINKING, turn.timeout - reserve - lag))
+        spare = turn.timeout - reserve - lag
+        return min(MAX_THINKING, max(spare, turn.timeout * MIN_THINKING_SHARE))
 
     def answered(self, turn: Turn, took: float) -> None:
         if pace := self._paces.get(turn.player):

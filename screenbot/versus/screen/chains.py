@@ -1,6 +1,6 @@
 """Puts a snake's cells in order, head first, from how they have changed."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
 from screenbot.geometry import Cell
 from screenbot.snake.screen.lattice import Lattice
@@ -30,8 +30,23 @@ def fewest_steps(lattice: Lattice, body: Body, cells: Set[Cell]) -> int | None:
     return next((n for n in range(MOST_STEPS + 1) if slid(lattice, body, cells, n)), None)
 
 
+def groups(lattice: Lattice, cells: Set[Cell]) -> Iterator[set[Cell]]:
+    """The cells that are joined by their sides."""
+    left = set(cells)
+    while left:
+        group = lattice.spread(left.pop(), lambda _, near: near in cells)
+        left -= group
+        yield group
+
+
 def is_joined(lattice: Lattice, cells: Set[Cell]) -> bool:
-    return len(cells) > 1 and lattice.spread(min(cells), lambda _, near: near in cells) == cells
+    return len(cells) > 1 and next(groups(lattice, cells)) == cells
+
+
+def attached(lattice: Lattice, cells: Set[Cell], body: Body) -> Set[Cell]:
+    """The cells without strays of the same hue, unless the snake has left all of `body` behind."""
+    touching = (group for group in groups(lattice, cells) if not group.isdisjoint(body))
+    return {cell for group in touching for cell in group} or cells
 
 
 def threaded(lattice: Lattice, cells: Set[Cell], before: Set[Cell]) -> Body:

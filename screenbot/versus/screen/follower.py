@@ -4,14 +4,22 @@ All snakes step together, which checks each frame: one in which only some have s
 and one in which some change while none steps is partly covered. Both are passed over.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from screenbot.geometry import Cell
 from screenbot.snake.screen.lattice import Lattice, crosses_edge
 from screenbot.versus.rules import FULL_HEALTH, Board, Rules, Snake
-from screenbot.versus.screen.chains import Body, fewest_steps, first_seen, is_joined, slid, threaded
+from screenbot.versus.screen.chains import (
+    Body,
+    attached,
+    fewest_steps,
+    first_seen,
+    groups,
+    is_joined,
+    slid,
+    threaded,
+)
 from screenbot.versus.screen.hues import Hue, Patch, patches
 from screenbot.versus.screen.sighting import VersusSighting
 from screenbot.vision.ink import Ink
@@ -38,7 +46,11 @@ class Follower:
 
     def read(self, ink: Ink) -> VersusSighting:
         found = patches(ink, self._hues)
-        pairs = {n: (t.body, found[n].cells) for n, t in self._tracks.items() if n in found}
+        pairs = {
+            name: (track.body, attached(self._lattice, found[name].cells, track.body))
+            for name, track in self._tracks.items()
+            if name in found
+        }
         counts = {name: fewest_steps(self._lattice, *pair) for name, pair in pairs.items()}
         # The most, since a snake that chases its own tail seems to stand still.
         steps = max(filter(None, counts.values()), default=0)
@@ -116,13 +128,6 @@ class Follower:
         food: set[Cell] = set()
         walls: set[Cell] = set()
         for patch in (patch for name, patch in self._patches.items() if name not in names):
-            for group in self._groups(patch.cells):
+            for group in groups(self._lattice, patch.cells):
                 (food if len(group) <= LARGEST_FOOD_GROUP else walls).update(group)
         return Board(tuple(snakes), frozenset(food), dict.fromkeys(walls, 1))
-
-    def _groups(self, cells: frozenset[Cell]) -> Iterator[set[Cell]]:
-        left = set(cells)
-        while left:
-            group = self._lattice.spread(left.pop(), lambda _, near: near in cells)
-            left -= group
-            yield group

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from screenbot.snake.screen.keys import ARROWS
 from screenbot.stages import Game, Mark, Plan
 from screenbot.versus.registry import make_solver, warm_up
+from screenbot.versus.screen.learn import learn
 from screenbot.versus.screen.pilot import VersusPilot
 from screenbot.versus.screen.profile import VersusProfile
 from screenbot.versus.screen.sighting import VersusSighting
-from screenbot.versus.screen.tracker import VersusTracker, learn
+from screenbot.versus.screen.tracker import VersusTracker
 from screenbot.versus.solver import decide_at_depth
 
 ADVICE_DEPTH = 2

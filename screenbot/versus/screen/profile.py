@@ -17,6 +17,7 @@ class Timing(Table):
 
 
 class Looks(Table):
+    hollow: bool = Field(default=False, description="Whether snakes show only at the rims of cells")
     ground: str = Field(
         default="",
         description="The empty board, as a PNG in base64. Remove it to have it learnt again",
