@@ -3,12 +3,16 @@
 from screenbot.snake.notation import from_text, to_text
 from screenbot.snake.registry import SOLVERS, make_solver, warm_up
 from screenbot.snake.rules import Move, Rules, State, safe_moves, step
+from screenbot.snake.simulation import Game, Outcome, Setup
 from screenbot.snake.solver import Solver
 
 __all__ = [
     "SOLVERS",
+    "Game",
     "Move",
+    "Outcome",
     "Rules",
+    "Setup",
     "Solver",
     "State",
     "from_text",
