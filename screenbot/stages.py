@@ -171,3 +171,5 @@ class Game(Generic[ProfileT, SightingT]):
     """The names of the boxes beside the board that it can read."""
     usual_size: tuple[int, int] | None = None
     """The columns and rows of most boards, if the game has a standard. It is only a prior."""
+    proving_score: int = 10
+    """A life that scores this much shows that an automatic calibration is right."""

@@ -77,7 +77,8 @@ class Sitting:
         """Start afresh whenever a player faults, or its calibration fails its trial."""
         trials = 0
         while True:
-            game, trial = game_of(profile.game), Trial(self.scoreboard, trials)
+            game = game_of(profile.game)
+            trial = Trial(self.scoreboard, game.proving_score, trials)
             player = Player(game, profile, self.devices, self.request.options, self.scoreboard)
             ending = self._attempt(player, trial, observers)
             if ending is Ending.STOPPED and not self.stopped():
