@@ -2,33 +2,24 @@
 
 import json
 import os
-import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from screenbot.desktop.environment import uses_x11
+from screenbot.desktop.installed_browser import find_browser
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.processes import focus_process, running, scratch_folder
+from screenbot.desktop.screen import RealScreen
 from screenbot.desktop.watchdog import start_watchdog
 from screenbot.errors import BadInput, ScreenbotError
 
 WINDOW_SIZE = (1280, 900)
 START_SECONDS = 30
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
-PROGRAMS = (
-    *("chromium", "google-chrome", "google-chrome-stable", "chromium-browser"),
-    *("microsoft-edge", "brave-browser"),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
-    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
-    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
-)
 QUIET_FLAGS = (
     *("--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen"),
     *("--disable-sync", "--disable-background-networking", "--disable-component-update"),
@@ -51,20 +42,6 @@ class Browser:
         return self.process.poll() is not None
 
 
-def find_browser() -> str:
-    if chosen := os.environ.get("SCREENBOT_BROWSER"):
-        if found := shutil.which(chosen):
-            return found
-        raise ScreenbotError(f"SCREENBOT_BROWSER is {chosen!r}, which is not a program. Unset it.")
-    for program in PROGRAMS:
-        if found := shutil.which(os.path.expandvars(program)):
-            return found
-    raise ScreenbotError(
-        "Found no Chromium, Chrome, Edge or Brave. Install one (on Debian, "
-        "`sudo apt install chromium`), or set SCREENBOT_BROWSER to its path."
-    )
-
-
 def page_address(text: str) -> str:
     """A URL from what a person typed: a URL, a site's name or a file's path."""
     if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a long URL)
@@ -80,13 +57,7 @@ def page_address(text: str) -> str:
 
 
 @contextmanager
-def open_browser(
-    url: str,
-    size: tuple[int, int] = WINDOW_SIZE,
-    *,
-    bundled: bool = False,
-    flags: Sequence[str] = (),
-) -> Iterator[Browser]:
+def open_browser(url: str, *, bundled: bool = False) -> Iterator[Browser]:
     """Returns once the window has the focus, which may be before the page has loaded.
 
     A `bundled` page is our own. It can reach only loopback, and so may do without the browser's
@@ -97,7 +68,7 @@ def open_browser(
         windows = stack.enter_context(closing(open_windows()))
         watchdog = stack.enter_context(start_watchdog())
         profile = stack.enter_context(scratch_folder(watchdog))
-        command = [program, *_flags(profile, size, bundled), *flags, f"--app={address}"]
+        command = [program, *_flags(profile, bundled), f"--app={address}"]
         for sandbox in _sandbox_choices(bundled):
             browser = Browser(stack.enter_context(running([*command, *sandbox], watchdog)))
             focus_process(browser.process, windows, START_SECONDS)  # else the guard will ask
@@ -110,7 +81,7 @@ def open_browser(
     )
 
 
-def _flags(profile: Path, size: tuple[int, int], bundled: bool) -> list[str]:
+def _flags(profile: Path, bundled: bool) -> list[str]:
     (profile / "Default").mkdir()
     (profile / "Default/Preferences").write_text(json.dumps({"translate": {"enabled": False}}))
     return [
@@ -121,9 +92,16 @@ def _flags(profile: Path, size: tuple[int, int], bundled: bool) -> list[str]:
         # With no graphics card, emulating one costs several times the CPU of plain drawing.
         *(("--disable-gpu",) if uses_x11() and not Path("/dev/dri").exists() else ()),
         f"--user-data-dir={profile}",
-        "--window-position=0,0",
-        f"--window-size={size[0]},{size[1]}",
+        *_placement(),
     ]
+
+
+def _placement() -> list[str]:
+    """Chromium would open a window larger than the screen, if no window manager stopped it."""
+    with closing(RealScreen()) as screen:
+        left, top, width, height = screen.monitors[0].pixels()
+    size = min(width, WINDOW_SIZE[0]), min(height, WINDOW_SIZE[1])
+    return [f"--window-position={left},{top}", f"--window-size={size[0]},{size[1]}"]
 
 
 def _sandbox_choices(bundled: bool) -> list[list[str]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from importlib import import_module
 
-from screenbot.desktop.browser import find_browser
+from screenbot.desktop.installed_browser import find_browser
 from screenbot.errors import ScreenbotError
 
 

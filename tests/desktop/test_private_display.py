@@ -24,7 +24,10 @@ with private_display(hidden=True), open_browser(sys.argv[1], bundled=True):
     print(flush=True)
     input()
 """
-GREEN_ON_A_KEY = "<body style='background: red' onkeydown='document.body.style.background=`lime`'>"
+GREEN_ON_A_KEY = """
+<body onkeydown="square.style.background = 'lime'">
+<div id="square" style="position: fixed; inset: 40%; background: red">
+"""
 
 
 @pytest.fixture
@@ -68,10 +71,10 @@ def test_with_no_server_installed_it_says_what_to_install(monkeypatch, tmp_path)
 
 
 @pytest.mark.parametrize("window_manager", [True, False])
-def test_a_page_opens_with_the_keyboard_focus(page, window_manager):
-    board = Box(300, 300, 100, 100)
+def test_a_page_opens_within_a_small_screen_with_the_keyboard_focus(page, window_manager):
+    board = Box(380, 280, 40, 40)  # mid-screen, so the window must fit the screen
     with (
-        hidden_display(window_manager=window_manager),
+        hidden_display((800, 600), window_manager),
         open_browser(page, bundled=True),
         open_desktop(dry_run=False) as desktop,
     ):

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from screenbot.desktop import xauthority
-from screenbot.desktop.browser import find_browser, page_address
+from screenbot.desktop.browser import page_address
 from screenbot.desktop.environment import child_environment
+from screenbot.desktop.installed_browser import find_browser
 from screenbot.desktop.session import open_desktop
 from screenbot.desktop.watchdog import Chore, chores_left, start_watchdog
 from screenbot.errors import BadInput, ScreenbotError

@@ -10,8 +10,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from screenbot.arcade.server import serve_arcade
-from screenbot.desktop.browser import LOOPBACK_ONLY_FLAGS, find_browser
+from screenbot.desktop.browser import LOOPBACK_ONLY_FLAGS
 from screenbot.desktop.environment import child_environment
+from screenbot.desktop.installed_browser import find_browser
 from screenbot.devices import Frame
 from screenbot.errors import ScreenbotError
 from screenbot.geometry import Box, Grid
