@@ -104,7 +104,7 @@ def test_learning_refuses_what_is_not_a_game_of_several_snakes(wrong):
 
 
 def test_a_cell_that_a_person_calls_empty_is_not_food():
-    frames = [frame(board) for board in boards()[:3]]
+    frames = [frame(board) for board in boards()[:5]]
     profile = GAME.learn(frames, PROFILE, [Correction(frames[0], (6, 6), Mark.EMPTY)])
     assert (6, 6) in GAME.tracker(PROFILE).read(frames[0]).board.food
     assert (6, 6) not in GAME.tracker(profile).read(frames[0]).board.food

@@ -40,4 +40,5 @@ GAME = Game(
     pilot=VersusPilot,
     adviser=adviser,
     warm_up=warm_up,
+    proving_score=1,  # a life begins only once a snake has obeyed the keys
 )

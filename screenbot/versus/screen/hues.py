@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -16,6 +17,7 @@ Hue = complex
 
 PRIMARIES = np.array([cmath.rect(1, math.radians(angle)) for angle in (240, 120, 0)])
 SAME_HUE = math.radians(16)
+WRITING_MASS = 0.3  # a cell of writing has less than this share of the usual cell's ink
 GREY_BELOW = 0.18  # chroma, as a share of brightness
 
 
@@ -34,7 +36,7 @@ class Patch:
 
 def patches(ink: Ink, known: Mapping[str, Hue]) -> dict[str, Patch]:
     """Each cell goes to the nearest known hue that is near enough, or else to a new one."""
-    cells = sorted(ink.lit)
+    cells = sorted(ink.lit - _writing(ink))
     if not cells:
         return {}
     colours = ink.colours[index_of(cells)]
@@ -58,4 +60,14 @@ def patches(ink: Ink, known: Mapping[str, Hue]) -> dict[str, Patch]:
         name: Patch(name, hue, frozenset(members[number]))
         for number, (name, hue) in enumerate(centres.items())
         if number in members
+    }
+
+
+def _writing(ink: Ink) -> set[Cell]:
+    """Faint cells near each other on a row: a score that is written on the board."""
+    masses = {cell: ink.mass(cell) for cell in ink.lit}
+    limit = WRITING_MASS * median(masses.values() or [0])
+    faint = {cell for cell, mass in masses.items() if mass < limit}
+    return {
+        (col, row) for col, row in faint if any((col + n, row) in faint for n in (-2, -1, 1, 2))
     }
