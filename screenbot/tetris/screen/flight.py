@@ -22,6 +22,7 @@ ANIMATION_SECONDS = 1.0
 DROP_SECONDS = 0.45  # outlasts a stall, since a second hard drop would hit the next piece
 SHORTEST_DROP = 0.025
 TRIES_WITH_TURNS, TRIES = 9, 14
+SLIDING_ROWS = 4  # some games animate a hard drop
 TUCK_FAILURES = 2
 QUEUE_TO_PLAN_AHEAD = 4
 
@@ -30,7 +31,7 @@ class Flight:
     def __init__(self, seat: Seat, life: Life, rules: Rules, options: PilotOptions) -> None:
         self.plan = Plan()
         self.tucks = rules.tucks
-        self.descent = Descent(seat, rules.soft_drop)
+        self.descent = Descent(seat, rules)
         self.discovery = Discovery(seat)
         self.stash = Stash(seat)
         self._seat, self._life = seat, life
@@ -61,12 +62,9 @@ class Flight:
         seat = self._seat
         seat.kind = None
         while True:
-            seat.stack = stack = seat.seen.stack
-            if stack != self._foreseen:
-                animated = seat.well.cleared(stack) != stack
-                seconds = ANIMATION_SECONDS if animated else STEADY_SECONDS
-                if (yield from seat.until(lambda: not seat.same_piece, seconds)):
-                    continue
+            seat.stack = seat.seen.stack
+            if seat.stack != self._foreseen and not (yield from self._steady()):
+                continue
             if not seat.poses and not seat.mechanics.spawns_hidden:
                 yield from seat.change(ANIMATION_SECONDS)
             glimpse = seat.poses
@@ -75,6 +73,23 @@ class Flight:
                     first = next((p for p in glimpse if p.place == pose.place), pose)
                     seat.mechanics.saw_spawn(first)
                 return pose
+
+    def _steady(self) -> Routine[bool]:
+        """Whether a stack that was not foreseen lasts. Rows that blink or wipe leave such stacks."""
+        seat, began = self._seat, self._seat.now
+
+        def in_play() -> bool:
+            sound = seat.well.cleared(seat.stack) == seat.stack
+            lowest = seat.well.rows // (4 if self._life.pending else 1)
+            return sound and any(
+                p.row <= 0 or (p.row < lowest and seat.fall(p)) for p in seat.poses
+            )
+
+        while seat.same_piece:
+            if seat.now - began >= (STEADY_SECONDS if in_play() else ANIMATION_SECONDS):
+                return True
+            yield
+        return False
 
     def _place(self) -> Routine[None]:
         seat, tries = self._seat, 0
@@ -123,12 +138,13 @@ class Flight:
             return None
         return tetris.Timing(gauge.gravity, 2 * self._seat.pace.tap, gauge.lock_delay)
 
-    def _plan_ahead(self, stack: int) -> None:
+    def _plan_ahead(self) -> None:
         """Use the time that the drop takes. A short queue is worth more than that time."""
         seat, queue = self._seat, self.stash.queue
         spawn = seat.mechanics.spawns.get(queue[0]) if len(queue) >= QUEUE_TO_PLAN_AHEAD else None
         self._ahead = {}
-        if spawn and seat.well.fits(spawn, stack):
+        stack = self._foreseen
+        if spawn and stack is not None and seat.well.fits(spawn, stack):
             actions = frozenset(seat.keys)
             then = replace(self._situation(spawn, 0), stack=stack, queue=queue[1:], actions=actions)
             self._ahead[then] = self._planner.route(then, self._timing())
@@ -158,15 +174,25 @@ class Flight:
         self._life.dropping(well.full_rows(locked))
         self.stash.dropping()
         if Action.HARD_DROP in seat.keys:
-            seat.press([Action.HARD_DROP], seconds=max(seat.pace.tap, SHORTEST_DROP))
-            yield
-            self._plan_ahead(self._foreseen)
-
-            def landed() -> bool:
-                return not seat.same_piece or seat.pose == landing
-
-            yield from seat.until(landed, DROP_SECONDS + seat.pace.patience)
-        elif (yield from self.descent.land(pose)):
-            yield from self.descent.settle(landing)
-        yield from self.descent.outwait(landing)
+            yield from self._hard_drop(pose, landing)
+        else:
+            yield from self.descent.land(pose)
+        if seat.pose in (landing, None):
+            yield from self.descent.see_off(landing, clears=self._foreseen != locked)
         return not seat.same_piece
+
+    def _hard_drop(self, pose: Pose, landing: Pose) -> Routine[None]:
+        seat, row = self._seat, pose.row
+        seat.press([Action.HARD_DROP], seconds=max(seat.pace.tap, SHORTEST_DROP))
+        yield
+        self._plan_ahead()
+
+        def landed() -> bool:
+            seat.pushing()
+            return not seat.same_piece or seat.pose == landing
+
+        while not (yield from seat.until(landed, DROP_SECONDS + seat.pace.patience)):
+            if seat.pose is None or seat.pose.row < row + SLIDING_ROWS:
+                seat.missed_keys += 1
+                return
+            row = seat.pose.row

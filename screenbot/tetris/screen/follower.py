@@ -75,8 +75,8 @@ class Follower:
             palette.vote(cells.tints_in(came), -MOST_VOTES)
         if came or went:
             return
-        if ghost := scene.ghost & cells.filled:
-            palette.vote(cells.tints_in(ghost), -1 if scene.ghost == before.ghost else -2)
+        if scene.ghost & cells.filled:
+            palette.vote(cells.tints_in(scene.ghost), -1 if scene.ghost == before.ghost else -2)
         if self._columns(scene.piece) != self._columns(before.piece):  # a ghost would have moved
             palette.vote(cells.tints_in(scene.stack & cells.filled & ~cells.blocks), 2)
         if scene.foreseen:

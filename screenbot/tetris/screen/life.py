@@ -19,7 +19,7 @@ class Life:
         self.note = "waiting for a piece"
         self._stack: int | None = None
         """As it was when the last piece came in."""
-        self._pending = 0
+        self.pending = 0
         """Rows that the last drop should clear."""
         self._seen: TetrisSighting | None = None
         self._moved_at = 0.0
@@ -53,7 +53,7 @@ class Life:
 
     def _resume(self) -> None:
         if self.is_over:
-            self.lines, self._stack, self._pending = 0, None, 0
+            self.lines, self._stack, self.pending = 0, None, 0
         self.phase, self.note = Phase.PLAYING, ""
 
     def _crowded(self) -> bool:
@@ -65,8 +65,8 @@ class Life:
         return well.top(self._stack | grounded) < min(CROWDED_ROWS, well.rows // 2)
 
     def _halt(self, reason: str) -> None:
-        total = self.lines + self._pending
-        if self._pending and total >= LEAST_GOAL and total % GOAL_STEP < self._pending:
+        total = self.lines + self.pending
+        if self.pending and total >= LEAST_GOAL and total % GOAL_STEP < self.pending:
             self.lines, self.phase, self.note = total, Phase.WON, "it ended on a line clear"
         elif self._crowded():
             self.phase, self.note = Phase.LOST, "the stack reached the top"
@@ -74,12 +74,12 @@ class Life:
             self.phase, self.note = Phase.PAUSED, reason
 
     def dropping(self, rows: int) -> None:
-        self._pending = rows
+        self.pending = rows
 
     def new_piece(self, well: Well, stack: int) -> bool:
         """Count the rows that went since the last piece, by the cells that did. True if any."""
         before, self._stack = self._stack, stack
-        expected, self._pending = self._pending, 0
+        expected, self.pending = self.pending, 0
         if before is None or before == stack:
             return False
         gone = before.bit_count() - stack.bit_count()
@@ -88,7 +88,7 @@ class Life:
             if not rest and 0 <= rows <= MOST_ROWS_A_PIECE and (stack or pieces == 1):
                 self.lines += rows
                 return rows > 0
-        if not stack or gone > MOST_ROWS_A_PIECE * well.cols:
+        if (not stack and gone > well.cols) or gone > MOST_ROWS_A_PIECE * well.cols:
             self.phase, self.note = Phase.LOST, "the game started again"
         else:
             self.lines += expected

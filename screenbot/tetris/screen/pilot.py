@@ -60,10 +60,10 @@ class TetrisPilot:
 
     def taught(self, profile: TetrisProfile) -> TetrisProfile:
         seat, flight = self._seat, self._flight
-        rules = seat.mechanics.taught(profile.rules)
+        rules = flight.descent.taught(seat.mechanics.taught(profile.rules))
         keys = {action.value: key for action, key in seat.keys.items()}
         return profile.changed(
             keys=keys if flight.discovery.done else {},
-            rules=rules.model_copy(update={"soft_drop": flight.descent.way, "tucks": flight.tucks}),
+            rules=rules.model_copy(update={"tucks": flight.tucks}),
             timing=seat.gauge.taught(seat.pace.taught(profile.timing)),
         )

@@ -31,6 +31,9 @@ class Rules(Table):
         default=None,
         description="The quicker way down: tap or hold the key. Instant: one tap lands",
     )
+    tap_to_lock: bool | None = Field(
+        default=None, description="Whether soft drop hastens the next piece"
+    )
     tucks: bool | None = Field(
         default=None, description="Whether a piece that has landed can still move"
     )

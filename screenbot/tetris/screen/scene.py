@@ -152,13 +152,14 @@ def _ghost_under(cells: Cells, whole: int, solid: int, same: int) -> int:
     """A copy of the piece where it would land, in a tint that nothing else has."""
     well = cells.well
     first = well.dropped(whole, solid & ~whole)
-    for rows in range(1, PIECE_CELLS + 1):
+    for rows in range(PIECE_CELLS + 1):
         copy = first << rows * well.stride
         ghost = copy & ~whole
         if copy & ~well.board:
             break
-        if ghost & ~solid or ghost & (same | cells.blocks) or well.fall(copy, solid & ~copy):
+        if not ghost or ghost & ~cells.marked or ghost & (same | cells.blocks):
             continue
-        if cells.like(ghost) & solid == ghost:
+        resting = not well.fall(copy, solid & ~copy & ~whole)
+        if resting and cells.like(ghost) & (solid | ghost) == ghost:
             return ghost
     return 0

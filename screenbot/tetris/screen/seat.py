@@ -98,7 +98,7 @@ class Seat:
         self.fingers.hold(self.keys[action], self._cause())
 
     def pushing(self) -> None:
-        self._pushed_until = self.now + 2 * self.pace.patience
+        self._pushed_until = self.now + self.pace.patience
 
     def _cause(self) -> float | None:
         fresh, self._fresh = self._fresh, False
