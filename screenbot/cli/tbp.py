@@ -2,7 +2,6 @@
 
 import json
 import sys
-from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -17,7 +16,5 @@ def tbp(
     """Speak the Tetris Bot Protocol on standard input and output."""
     from screenbot.tetris.tbp.bot import Bot
 
-    wire = sys.stdout
-    with redirect_stdout(sys.stderr):  # a user's solver may print
-        for reply in Bot(solver, move_ms).converse(sys.stdin.buffer):
-            print(json.dumps(reply), file=wire, flush=True)
+    for reply in Bot(solver, move_ms).converse(sys.stdin.buffer):
+        print(json.dumps(reply), flush=True)

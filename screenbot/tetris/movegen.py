@@ -101,11 +101,11 @@ def _from_above(board: Board, drops: _Landings) -> _Landings:
 
 @lru_cache(maxsize=256)
 def _open_drops(turns: Turns, actions: frozenset[Action], width: int) -> _Landings:
-    board = Board.empty(width)
-    start = turns.start(width)
-    if not board.fits(turns.cells(start._replace(row=0))):  # measured on another board
+    board, (column, _, state) = Board.empty(width), turns.start(width)
+    start = Position(column, -corner(turns.shapes[state])[1], state)
+    if not board.fits(turns.cells(start)):  # measured on a wider board
         start = replace(turns, spawn=None).start(width)
-    found = _search(board, turns, actions, start._replace(row=0), tucks=False, timing=None)
+    found = _search(board, turns, actions, start, tucks=False, timing=None)
     found.moves[:, base.Y] = base.FROM_ABOVE
     found.moves.flags.writeable = False
     return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from screenbot.errors import BadInput
 from screenbot.tetris.board import Board
-from screenbot.tetris.pieces import Piece, Shape
+from screenbot.tetris.pieces import Piece, Shape, piece_of
 from screenbot.tetris.rotation import NO_KICKS, SRS, Position, RotationSystem
 
 ROW_ATTACK = (0, 0, 1, 2, 4)
@@ -69,6 +69,14 @@ class Rules:
     """How many pieces a simulated game shows. Solvers go by `State.queue`."""
     bag: bool = True
     """Whether a simulated game deals from a 7-bag. Solvers go by `State.bag`."""
+
+    def __post_init__(self) -> None:
+        for piece in Piece:
+            if piece not in self.rotation or piece_of(self.rotation[piece].shapes[0]) != piece:
+                raise BadInput(
+                    f"The rotation system has no turns for {piece}. "
+                    "Fill its gaps from another, as in {**NO_KICKS, **measured}."
+                )
 
 
 GUIDELINE = Rules()

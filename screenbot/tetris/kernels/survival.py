@@ -39,7 +39,7 @@ from screenbot.tetris.rules import COMBO_ATTACK, PERFECT_CLEAR_ATTACK, ROW_ATTAC
 
 FEATURES = (
     "landing_height", "eroded_cells", "row_transitions", "column_transitions", "holes", "wells",
-    "shafts", "hole_depth", "rows_with_holes", "diversity", "pillars", "keys", "overflow",
+    "shafts", "hole_depth", "rows_with_holes", "diversity", "pillars", "keys", "outwards", "overflow",
 )  # fmt: skip
 MAX_BEAM = 64
 ALL_PIECES = 0b1111111
@@ -137,8 +137,11 @@ def _value(s: Record, summed: float, marks: int) -> float:
 
 
 @inlined
-def _reward(s: Record, shape: int, y: int, keys: int, full: int) -> float:
+def _reward(s: Record, shape: int, x: int, y: int, keys: int, full: int) -> float:
     reward = s.landing_height * (y + (HEIGHTS[shape] - 1) / 2) + s.keys * keys
+    if s.outwards:
+        for k in range(4):
+            reward += s.outwards * bit_count(MASKS[shape, k]) * abs(x + k - (s.width + 1) / 2) / 4
     if full:
         own = 0
         for k in range(4):
@@ -207,7 +210,7 @@ def _score(s: Record, board: Ints, moves: Ints, count: int, slack: float) -> flo
         for k in range(4):
             full &= board[x + k] | MASKS[shape, k] << y
             roofs += y + BOTTOMS[shape, k] > s.heights[x + k]
-        score = _reward(s, shape, y, moves[index, KEYS], full)
+        score = _reward(s, shape, x, y, moves[index, KEYS], full)
         promising = full != 0 or before + score + roof * min(roofs, 1) + slack >= best
         if promising and y + HEIGHTS[shape] <= SKY:
             score += _value_after(s, board, shape, x, y, full)
@@ -234,7 +237,7 @@ def _play(s: Record, board: Ints, move: Ints, after: Ints) -> tuple[float, int, 
         full &= after[column]
     if full:
         _clear(s, after, full, after)
-    return _reward(s, shape, y, move[KEYS], full), y + HEIGHTS[shape], bit_count(full)
+    return _reward(s, shape, x, y, move[KEYS], full), y + HEIGHTS[shape], bit_count(full)
 
 
 @inner

@@ -1,6 +1,6 @@
 """`attack`: tetrises, T-spins, back-to-back and combos."""
 
-import time
+from time import perf_counter
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Attacker(Picker):
         self._survivor = Searcher(WEIGHTS["best"], move_ms)
 
     def pick(self, rules: Rules, state: State, roots: Roots) -> int:
-        deadline = time.perf_counter() + (self._move_ms or np.inf) / 1000
+        deadline = perf_counter() + (self._move_ms or np.inf) / 1000
         self._prepare(rules, state.board)
         if state.board.stack_height > SAFE_SHARE * self._search["ceiling"][0]:
             return self._survivor.pick(rules, state, roots)
@@ -46,13 +46,13 @@ class Attacker(Picker):
         level = level[: attack.begin(self._search, root, roots.moves, level)]
         seconds_a_node = 0.0
         for depth, piece in enumerate(_known(state, roots), start=1):
-            began = time.perf_counter()
+            began = perf_counter()
             if began + 2 * seconds_a_node * len(level) > deadline or _agree(level):
                 break
             below = self._levels[depth % 2]
             if not (size := attack.deepen(self._search, self._pieces, level, piece, below)):
                 break
-            seconds_a_node, level = (time.perf_counter() - began) / len(level), below[:size]
+            seconds_a_node, level = (perf_counter() - began) / len(level), below[:size]
         return int(level["first"][level["node"][level["score"].argmax()]])
 
     def _prepare(self, rules: Rules, board: Board) -> None:

@@ -1,8 +1,9 @@
 """A user's own solver, named as `module:name`."""
 
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 
 from screenbot import plugins
 from screenbot.errors import BadInput
@@ -37,7 +38,8 @@ class Plugin(Picker):
     @contextmanager
     def _blamed(self) -> Iterator[None]:
         try:
-            yield
+            with redirect_stdout(sys.stderr):  # stdout may be promised to JSON
+                yield
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             raise BadInput(

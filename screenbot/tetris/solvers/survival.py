@@ -1,16 +1,17 @@
 """The solvers that weigh features: every one but `attack`."""
 
 import math
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels import base, survival
 from screenbot.tetris.kernels.base import Ints, Records
-from screenbot.tetris.movegen import open_drops
+from screenbot.tetris.movegen import can_tuck, open_drops
 from screenbot.tetris.pieces import PIECES
-from screenbot.tetris.rules import Reach, Rules, State
+from screenbot.tetris.rules import Placement, Reach, Rules, State
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.roots import Roots, bag_bits, ceiling
 from screenbot.tetris.weights import Weights
@@ -109,7 +110,13 @@ class Searcher(Survivor):
 
 
 class Sprinter(Survivor):
-    """Searches wider than `Searcher`, since the cheapest line is seldom the neatest."""
+    """Never soft-drops. Its beam is wide, since the cheapest line is seldom the neatest."""
+
+    def choose(
+        self, rules: Rules, state: State, candidates: Sequence[Placement] | None = None
+    ) -> Placement | None:
+        dropping = replace(rules, reach=Reach.DROPS) if can_tuck(rules) else rules
+        return super().choose(dropping, state, candidates)
 
     def effort(self, rules: Rules, board: Board, known: int) -> Effort:
         return Effort(MOST_PREVIEWS, beam=4 if self._hurried else 40, wary=ALWAYS, slack=12)
