@@ -39,7 +39,8 @@ from screenbot.tetris.rules import COMBO_ATTACK, PERFECT_CLEAR_ATTACK, ROW_ATTAC
 
 FEATURES = (
     "landing_height", "eroded_cells", "row_transitions", "column_transitions", "holes", "wells",
-    "shafts", "hole_depth", "rows_with_holes", "diversity", "pillars", "keys", "outwards", "overflow",
+    "shafts", "hole_depth", "rows_with_holes", "diversity", "pillars", "keys", "outwards",
+    "overflow",
 )  # fmt: skip
 MAX_BEAM = 64
 ALL_PIECES = 0b1111111
