@@ -18,12 +18,12 @@ def gap(first: ArrayLike, second: ArrayLike) -> NDArray[np.int16]:
     return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
-def alike(first: Colour, second: Colour) -> bool:
+def alike(first: Colour, second: Colour, within: int = SAME_COLOUR) -> bool:
     # Written out, as it is called for many cells of every frame.
     return (
-        abs(first[0] - second[0]) <= SAME_COLOUR
-        and abs(first[1] - second[1]) <= SAME_COLOUR
-        and abs(first[2] - second[2]) <= SAME_COLOUR
+        abs(first[0] - second[0]) <= within
+        and abs(first[1] - second[1]) <= within
+        and abs(first[2] - second[2]) <= within
     )
 
 
@@ -48,6 +48,9 @@ class Palette:
 
     def __contains__(self, colour: Colour) -> bool:
         return any(alike(colour, known) for known in self.colours)
+
+    def holds_closely(self, colour: Colour) -> bool:
+        return any(alike(colour, known, SAME_COLOUR // 2) for known in self.colours)
 
     def add(self, colour: Colour) -> None:
         if colour not in self:

@@ -27,7 +27,7 @@ class Body:
             colour = ink.colour(near)
             if colour in self.palette or alike(colour, ink.colour(cell)):
                 return True
-            if colour in self._food:
+            if self._food.holds_closely(colour):
                 return False
             # A strange cell is food of a new kind, unless it leads on to more of the snake.
             return not self.palette or self._lattice.degree(near, ink.lit) > 1
@@ -85,7 +85,7 @@ class Body:
         if cell not in ink.lit:
             return False
         colour = ink.colour(cell)
-        return colour not in self._food or colour in self.palette
+        return not self._food.holds_closely(colour) or colour in self.palette
 
     def _trim_unordered(self, ink: Ink) -> None:
         front, rest = self.cells[: max(1, self.sure)], self.cells[max(1, self.sure) :]

@@ -59,6 +59,7 @@ class Follower:
                 "body": self._body.palette.as_hex(),
                 "food": self.things.food.as_hex(),
                 "wall": self.things.wall.as_hex(),
+                "obstacle": self.things.obstacle.as_hex(),
                 "head_cover": round(self._head.size / POINTS * 8 + 0.49) / 8,
                 "smooth": self._head.smooth,
             }

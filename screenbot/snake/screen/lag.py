@@ -57,16 +57,23 @@ class Lag:
             self._weigh(_chances(wait, period)[lead - LEADS[0]])
             self.turns_seen += 1
 
+    def lead(self, waited: float, period: float) -> int:
+        """The lead of a key that is sent now."""
+        return self._aim_at(waited, period).lead
+
     def aim(self, waited: float, period: float) -> Aim:
         """When to send the next key, now that `waited` has passed since the step showed."""
         waits = [waited, *(share * period for share in WAITS if share * period > waited)]
         aims = []
         for wait in waits:
-            chances = (_chances(wait, period) @ self._belief)[LEADS >= 0]
-            aims.append(Aim(wait, int(chances.argmax()), float(chances.max())))
+            aims.append(self._aim_at(wait, period))
             if aims[0].chance >= SURE or not (self.turns_seen or self.is_given):
                 break
         return max(aims, key=lambda aim: aim.chance - WAIT_COST * (aim.wait > waited))
+
+    def _aim_at(self, wait: float, period: float) -> Aim:
+        chances = (_chances(wait, period) @ self._belief)[LEADS >= 0]
+        return Aim(wait, int(chances.argmax()), float(chances.max()))
 
     def _weigh(self, likelihood: NDArray[np.float64]) -> None:
         belief = self._belief**MEMORY * self._prior ** (1 - MEMORY) * likelihood

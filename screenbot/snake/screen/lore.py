@@ -14,6 +14,7 @@ from screenbot.snake.screen.steering import after
 from screenbot.vision.palette import Colour, Palette, alike
 
 FOOD_MEMORY_STEPS = 6  # food may blink
+LAST_CELLS = 3
 DESPERATE_STEPS = 150  # with no wholesome food for so long, some verdict was wrong
 
 
@@ -77,7 +78,9 @@ class Lore:
 
     def dare(self, rules: Rules, state: State) -> Rules:
         """The rules, with what is not known to be false tried out once there is nothing to lose."""
-        if safe_moves(rules, state):
+        # A board with an odd number of cells can only be filled by following the tail.
+        ending = rules.area % 2 and rules.area - len(state.body) <= LAST_CELLS
+        if not ending and safe_moves(rules, state):
             return rules
         bolder = replace(rules, tail_follows=self.tail_follows is not False)
         return bolder if safe_moves(bolder, state) else replace(bolder, wrap=True)

@@ -16,6 +16,8 @@ class Meal:
     fruit: Fruit
     others: tuple[Fruit, ...]
     """The rest of the fruit that was on the board."""
+    count: int
+    """How much fruit the board usually holds."""
     step: int
     length: int
     """The snake's, before it."""
@@ -34,7 +36,7 @@ class Meal:
             elif one.mass >= SPECK * eaten.mass and not self._is_left_over(one):
                 (kept if lasts(one) else suspects).append(one)
         suspects.sort(key=lambda one: (not one.is_like(eaten), -one.mass))
-        return kept + suspects[: max(0, len(self.others) + 1 - len(kept))]
+        return kept + suspects[: max(0, self.count - len(kept))]
 
     def _is_left_over(self, fruit: Fruit) -> bool:
         fresh = len(fruit.cells) == 1 and fruit.is_like(self.fruit)

@@ -68,8 +68,10 @@ class SnakePilot:
         elif not seen.has_moved and now >= self._nudge_at:
             events += self._nudge(seen, now)
         elif self._aim and self._ticks.latest is not None:
-            if now - self._ticks.latest >= self._aim.wait - 1e-6:
-                events += self._steer(seen, self._aim, now, now - self._ticks.latest)
+            waited = now - self._ticks.latest
+            if waited >= self._aim.wait:
+                lead = self._lag.lead(waited, self._ticks.period)
+                events += self._steer(seen, lead, now, waited)
         elif self._foreseen:
             self._steering.moves(*self._foreseen)
             self._foreseen = None
@@ -175,7 +177,7 @@ class SnakePilot:
             self._status = replace(self._status, note="pressing a key to start the game")
         return self._keys.press(move, now, None)
 
-    def _steer(self, seen: SnakeSighting, aim: Aim, now: float, waited: float) -> list[KeyEvent]:
+    def _steer(self, seen: SnakeSighting, lead: int, now: float, waited: float) -> list[KeyEvent]:
         self._aim = None
         tick, expected = self._ticks.count, self._turns.expected(self._ticks.count)
         rules, shown = self._lore.picture(seen, self._heading)
@@ -185,7 +187,7 @@ class SnakePilot:
             shown = self._steering.searching(rules, shown)
         # These steps are past changing. If they crash, the best hope is that the key is in time.
         course = [self._heading]
-        for ahead in range(1, aim.lead + 1):
+        for ahead in range(1, lead + 1):
             course.append(expected.get(tick + ahead, course[-1]))
         state = after(rules, shown, course[1:])
         if state is None:

@@ -34,6 +34,7 @@ class Looks(Table):
     body: Colours = ()
     food: Colours = ()
     wall: Colours = ()
+    obstacle: Colours = Field((), description="Lone blocks, which are tried if food runs out")
     head_cover: float = Field(
         1.0, gt=0, le=1, description="The share of its cell that the head's colour fills"
     )

@@ -9,10 +9,12 @@ import numpy as np
 
 from screenbot.geometry import Cell
 from screenbot.snake.screen.lattice import blobs, bounds
+from screenbot.vision.ground import FAINTEST
 from screenbot.vision.ink import Ink, index_of
 from screenbot.vision.palette import Colour, Palette, alike, gap
 
 WIDEST_FRUIT = 4
+GREY = 45  # the most by which the channels of a grey differ
 UNIFORM = 0.7  # the share of a wall's cells that look the same
 TILE_MISFIT = 0.2  # of their contrast with the ground
 
@@ -44,6 +46,13 @@ def shapes_of(cells: Set[Cell], ink: Ink, food: Palette) -> Shapes:
         for part in _parts(blob, ink):
             _place(part, ink, food, shapes)
     return shapes
+
+
+def is_grey_block(fruit: Fruit, ink: Ink) -> bool:
+    """Whether it has no hue and fills its cell to the corners, as food seldom does."""
+    return (
+        max(fruit.colour) - min(fruit.colour) <= GREY and ink.contrast[fruit.cell].min() > FAINTEST
+    )
 
 
 def _parts(blob: set[Cell], ink: Ink) -> Iterator[set[Cell]]:

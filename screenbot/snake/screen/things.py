@@ -1,7 +1,9 @@
 """Sorts what is on the board, other than the snake, by how it has behaved."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from statistics import median_low
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from screenbot.geometry import Cell
 from screenbot.snake.screen.lattice import Lattice
 from screenbot.snake.screen.meal import DEBRIS_STEPS, Meal
 from screenbot.snake.screen.profile import Looks
-from screenbot.snake.screen.shapes import Fruit, shapes_of
+from screenbot.snake.screen.shapes import Fruit, is_grey_block, shapes_of
 from screenbot.vision.ink import Ground, Ink, cells_of
 from screenbot.vision.palette import SAME_COLOUR, Colour, Palette, alike, gap
 
@@ -32,6 +34,7 @@ class Things:
     def __init__(self, lattice: Lattice, ground: Ground, looks: Looks) -> None:
         self._lattice, self._ground = lattice, ground
         self.food, self.wall = Palette(looks.food), Palette(looks.wall)
+        self.obstacle = Palette(looks.obstacle)
         self.scene = Scene()
         self._steps = 0
         self._since: dict[Cell, int] = {}
@@ -40,6 +43,7 @@ class Things:
         self._meal: Meal | None = None
         self._crossed: dict[Cell, Colour] = {}
         self._first_looks: dict[Cell, tuple[int, Fruit]] = {}
+        self._counts: deque[int] = deque(maxlen=SETTLED_STEPS)
         self._messy = False
 
     @property
@@ -62,9 +66,10 @@ class Things:
         for cell in self.scene.walls.intersection(cells) & before.lit:
             self._crossed[cell] = before.colour(cell)
         eaten = next((self._edible[cell] for cell in cells if cell in self._edible), None)
+        self._counts.append(len(self.scene.fruit))
         if eaten:
             others = tuple(one for one in self.scene.fruit if one.cell not in eaten.cells)
-            self._meal = Meal(eaten, others, self._steps, length)
+            self._meal = Meal(eaten, others, max(1, median_low(self._counts)), self._steps, length)
             self._crossed[eaten.cell] = eaten.colour
         self._edible = {}
         return eaten.colour if eaten else None
@@ -115,6 +120,7 @@ class Things:
         if meal and self._steps - meal.step <= PROOF_STEPS and length > meal.length:
             self.food.add(meal.fruit.colour)
             self.wall.discard(meal.fruit.colour)
+            self.obstacle.discard(meal.fruit.colour)
             self._crossed.pop(meal.fruit.cell, None)
 
     def _harmless(self, ink: Ink, cells: Set[Cell], body: Set[Cell]) -> set[Cell]:
@@ -135,8 +141,10 @@ class Things:
     def _judge(self, cells: Set[Cell], ink: Ink) -> Scene:
         shapes, scene = shapes_of(cells, ink, self.food), Scene()
         for wall in shapes.walls:
-            if self._settled(wall):
-                self.wall.add(ink.colour(min(wall)))
+            colour = ink.colour(min(wall))
+            # In a game of one colour, only shape tells a wall from food.
+            if self._settled(wall) and not all(alike(colour, f.colour) for f in shapes.fruit):
+                self.wall.add(colour)
             if self._settled(wall) or not any(map(self.is_veiled, wall)):
                 scene.walls |= wall
         for blob in shapes.clutter:
@@ -145,7 +153,7 @@ class Things:
                 if self._settled(blob):
                     self._ground.absorb(ink, blob)
         fruit = self._without_writing(shapes.fruit, ink)
-        scene.obstacles = self._obstacles(fruit)
+        scene.obstacles = self._obstacles(fruit, ink)
         scene.fruit = [one for one in fruit if one not in scene.obstacles]
         self._first_looks = {
             one.cell: self._first_looks.get(one.cell, (self._steps, one)) for one in fruit
@@ -178,19 +186,27 @@ class Things:
         self._ground.absorb(ink, lasting)
         return [one for one in fruit if one.cell not in writing]
 
-    def _obstacles(self, fruit: Sequence[Fruit]) -> list[Fruit]:
-        """Untried things that are many and alike, where there is likelier food."""
+    def _obstacles(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
+        """Untried things that are many and alike, or plain grey blocks, where there is likelier food."""
         meal = self._meal
         lasting = [
             one
             for one in fruit
             if not (meal and self.is_veiled(one.cell) and self._since[one.cell] >= meal.step)
         ]
-        if len(lasting) < MANY:
+        if len(lasting) < 2 or all(one.colour in self.food for one in lasting):
             return []
         colours = np.array([one.colour for one in lasting])
         counts = (gap(colours[:, None], colours) <= SAME_COLOUR / 2).sum(axis=1)
-        many = (counts >= MANY) & ~self.food.matches(colours)
-        if not self.food:
-            many &= counts > counts.min()
-        return [one for one, is_many in zip(lasting, many, strict=True) if is_many]
+        many = (counts >= MANY) & (bool(self.food) | (counts > counts.min()))
+        found = [
+            one
+            for one, is_many in zip(lasting, many, strict=True)
+            if one.colour not in self.food
+            and (is_many or one.colour in self.obstacle or is_grey_block(one, ink))
+        ]
+        if len(found) == len(lasting) and not self.food:
+            return []
+        if self.food and len(found) >= MANY and self._settled([found[0].cell]):
+            self.obstacle.add(found[0].colour)
+        return found
