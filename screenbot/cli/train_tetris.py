@@ -62,10 +62,10 @@ def train_tetris(
     """Tune a Tetris solver's weights. Run the same command again to resume."""
     from screenbot.storage.files import check_writable, write_atomically
     from screenbot.tetris.registry import resolve
-    from screenbot.tetris.setting import Setting, at_least
+    from screenbot.tetris.setting import Setting, check_range
     from screenbot.tetris.training import Plan, Progress, next_generation
 
-    at_least("--generations", generations, 1)
+    check_range("--generations", generations, 1)
     kind, start = resolve(solver)
     usual = FOR_STYLE if kind in ("attack", "sprint") else FOR_SURVIVAL
     cap = usual.max_pieces if max_pieces is None else max_pieces

@@ -23,12 +23,12 @@ def watch_tetris(
 ) -> None:
     """Show a game of Tetris. Keys switch the solver and the speed."""
     from screenbot.tetris.registry import SOLVERS, make_solver
-    from screenbot.tetris.setting import Setting, at_least
+    from screenbot.tetris.setting import Setting, check_range
     from screenbot.tetris.show import TetrisShow
     from screenbot.watch import watch
 
     setting = Setting(rules, parse_grid(grid), max_pieces, hold, previews, bag, garbage)
-    at_least("--seed", seed, 0)
+    check_range("--seed", seed, 0)
     make_solver(solver)
     watch(
         lambda game: TetrisShow(setting, (seed, game)),

@@ -1,6 +1,7 @@
 """Tetris: its rules, move generation and solvers. docs/tetris.md describes this API."""
 
 from screenbot.tetris.board import Board
+from screenbot.tetris.game import Game
 from screenbot.tetris.movegen import placements
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.registry import SOLVERS, make_solver, warm_up
@@ -28,6 +29,7 @@ __all__ = [
     "SRS",
     "Action",
     "Board",
+    "Game",
     "Outcome",
     "Piece",
     "Placement",

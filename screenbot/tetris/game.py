@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from screenbot.errors import BadInput
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels.base import Ints
 from screenbot.tetris.pieces import PIECES, Piece
@@ -88,6 +87,4 @@ def _deal(rules: Rules, seed: Seed) -> Iterator[Piece]:
 
 
 def _generator(seed: Seed, stream: int) -> np.random.Generator:
-    if min(numbers := (seed,) if isinstance(seed, int) else seed) < 0:
-        raise BadInput(f"--seed {min(numbers)} is negative. Give 0 or more.")
-    return np.random.default_rng(np.random.SeedSequence(numbers, spawn_key=(stream,)))
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(stream,)))

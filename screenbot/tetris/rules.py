@@ -14,6 +14,7 @@ ROW_ATTACK = (0, 0, 1, 2, 4)
 SPIN_ATTACK_A_ROW = 2
 COMBO_ATTACK = (0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)
 PERFECT_CLEAR_ATTACK = 10
+MOST_PREVIEWS = 6
 
 
 class Action(StrEnum):

@@ -1,15 +1,16 @@
 """The rules and limits of simulated games, as `bench`, `watch` and `train` are told them."""
 
+import math
 from dataclasses import dataclass, replace
 
 from screenbot.errors import BadInput, suggestion
 from screenbot.tetris.board import Board
 from screenbot.tetris.game import Game, Seed
-from screenbot.tetris.rules import CLASSIC, GUIDELINE, Action, Rules
+from screenbot.tetris.rules import CLASSIC, GUIDELINE, MOST_PREVIEWS, Action, Rules
 
 RULE_SETS = {"classic": CLASSIC, "guideline": GUIDELINE}
 USUAL_CAPS = {"classic": 10_000_000, "guideline": 5_000}
-MOST_PREVIEWS = 6
+MOST_GAMES = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +30,9 @@ class Setting:
             cure = suggestion(self.name, RULE_SETS)
             raise BadInput(f"There are no Tetris rules called {self.name!r}. {cure}")
         Board.empty(*self.grid)
-        at_least("--max-pieces", self.max_pieces, 1)
-        at_least("--garbage", self.garbage, 1)
-        if not 0 <= (self.previews or 0) <= MOST_PREVIEWS:
-            raise BadInput(
-                f"--previews {self.previews} is out of range. Give 0 to {MOST_PREVIEWS}."
-            )
+        check_range("--max-pieces", self.max_pieces, 1)
+        check_range("--garbage", self.garbage, 1)
+        check_range("--previews", self.previews, 0, MOST_PREVIEWS)
 
     @property
     def rules(self) -> Rules:
@@ -65,6 +63,7 @@ class Setting:
         }
 
 
-def at_least(option: str, value: int | None, least: int) -> None:
-    if value is not None and value < least:
-        raise BadInput(f"{option} {value} is too small. Give {least} or more.")
+def check_range(option: str, value: int | None, least: int, most: float = math.inf) -> None:
+    if value is not None and not least <= value <= most:
+        cure = f"Give {least} or more." if most == math.inf else f"Give {least} to {most:,}."
+        raise BadInput(f"{option} {value} is out of range. {cure}")

@@ -17,7 +17,7 @@ from screenbot.tetris.game import Score, Seed, uniform_batches
 from screenbot.tetris.kernels.survival import TALLY
 from screenbot.tetris.registry import make_solver
 from screenbot.tetris.rules import CLASSIC
-from screenbot.tetris.setting import Setting, at_least
+from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.survival import Survivor
 
@@ -77,8 +77,8 @@ def bench(
     setting: Setting, solver: str, games: int, seed: int, move_ms: float | None, jobs: int | None
 ) -> dict[str, Any]:
     """The JSON of `bench tetris`. Game n has the seed (`seed`, n)."""
-    at_least("--games", games, 1)
-    at_least("--seed", seed, 0)
+    check_range("--games", games, 1, MOST_GAMES)
+    check_range("--seed", seed, 0)
     _play_named(replace(setting, max_pieces=1), solver, move_ms, 0)
     seeds = ((seed, game) for game in range(games))
     results = play_all(

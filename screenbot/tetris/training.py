@@ -15,14 +15,16 @@ import numpy as np
 
 from screenbot.bench import play_all
 from screenbot.errors import BadInput
+from screenbot.tetris.kernels.base import Floats
 from screenbot.tetris.registry import features, with_weights
-from screenbot.tetris.setting import Setting, at_least
+from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.simulation import Result, play, rehearse
 from screenbot.tetris.solvers.attack import Attacker
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.weights import LARGEST_WEIGHT, Weights, checked, read_document
 
 FIXED = ("overflow", "attack")  # the one forbids, and the other sets the scale
+LARGEST_POPULATION = 10_000
 ELITE_SHARE = 0.25
 SPREAD_SHARE, LEAST_SPREAD_SHARE = 0.25, 0.05  # of each weight, and of their mean size
 SPREAD_FROM_ZERO = 5.0
@@ -43,9 +45,9 @@ class Plan:
     seed: int
 
     def __post_init__(self) -> None:
-        at_least("--population", self.population, 4)
-        at_least("--games", self.games, 1)
-        at_least("--seed", self.seed, 0)
+        check_range("--population", self.population, 4, LARGEST_POPULATION)
+        check_range("--games", self.games, 1, MOST_GAMES)
+        check_range("--seed", self.seed, 0)
 
     @property
     def measure(self) -> str:
@@ -117,7 +119,7 @@ def next_generation(plan: Plan, progress: Progress, jobs: int | None = None) -> 
     noise[1::2] = -noise[:-1:2]  # in mirrored pairs, so that luck alone moves the mean less
     drawn = np.clip(mean + spread * noise, -LARGEST_WEIGHT, LARGEST_WEIGHT)
 
-    def named(values: Any) -> dict[str, float]:  # noqa: ANN401
+    def named(values: Floats) -> dict[str, float]:
         return dict(zip(names, np.round(values, 4).tolist(), strict=True))
 
     rehearse(plan.setting, _solver(plan, progress.weights))

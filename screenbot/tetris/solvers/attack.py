@@ -9,10 +9,10 @@ from screenbot.tetris.kernels import attack, base
 from screenbot.tetris.kernels.base import Records
 from screenbot.tetris.movegen import can_tuck, open_drops
 from screenbot.tetris.pieces import PIECES
-from screenbot.tetris.rules import Rules, State
+from screenbot.tetris.rules import MOST_PREVIEWS, Rules, State
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.roots import INDEX, Roots, ceiling
-from screenbot.tetris.solvers.survival import MOST_PREVIEWS, Searcher
+from screenbot.tetris.solvers.survival import Searcher
 from screenbot.tetris.tables import piece_table
 from screenbot.tetris.weights import WEIGHTS, Weights
 

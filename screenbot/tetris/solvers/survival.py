@@ -11,13 +11,12 @@ from screenbot.tetris.kernels import base, survival
 from screenbot.tetris.kernels.base import Ints, Records
 from screenbot.tetris.movegen import can_tuck, open_drops
 from screenbot.tetris.pieces import PIECES
-from screenbot.tetris.rules import Placement, Reach, Rules, State
+from screenbot.tetris.rules import MOST_PREVIEWS, Placement, Reach, Rules, State
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.roots import Roots, bag_bits, ceiling
 from screenbot.tetris.weights import Weights
 
 NEVER, ALWAYS = -100, 100
-MOST_PREVIEWS = 6
 FULL_EFFORT_MS = 3
 
 
