@@ -63,12 +63,13 @@ class Eye:
         self.footprint, self.contrast = footprint, contrast
         self.palette = Palette()
         self.well = Well(guessed.shape[1], guessed.shape[0])
-        self._watched = np.flatnonzero(footprint | MIDDLE.ravel())
+        watched = footprint | MIDDLE.ravel()
+        self._watched = (watched / watched.sum()).astype(np.float32)
         self._stray_for = np.zeros(guessed.shape, np.int32)
 
     def look(self, patches: Image) -> Cells:
         changes = differences(patches, self.empty)
-        marked = changes[..., self._watched].mean(axis=-1) > NOISE
+        marked = changes @ self._watched > NOISE
         marked &= ~self._uncover(patches, marked)
         painted = np.sort(changes[..., self.footprint], axis=-1)
         least = painted[..., int(UNPAINTED_SHARE * painted.shape[-1])]
@@ -85,10 +86,11 @@ class Eye:
 
     def _uncover(self, patches: Image, marked: Flags) -> Flags:
         """Mend cells that were learnt with something on them, once they look like those above."""
-        above = differences(patches[2:], self.empty[:-2])[..., self._watched].mean(axis=-1)
         bare = np.zeros_like(marked)
+        above = differences(patches[2:], self.empty[:-2]) @ self._watched
         bare[2:] = marked[2:] & (above < NOISE / 3)
-        self.adopt(patches, bare)
+        if bare.any():
+            self.adopt(patches, bare)
         return bare
 
     def absorb(self, cells: Cells, strays: int) -> None:

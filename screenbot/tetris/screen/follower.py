@@ -11,6 +11,7 @@ from screenbot.tetris.screen.well import PIECE_CELLS, Pose
 MOST_FULL_ROWS = 4
 COVERED_SHARE = 0.15  # of the cells, in marks that are not the game's
 MESSAGE_CELLS = 6  # such marks make a message if no piece is in play
+VOTE_EVERY = 4  # moves
 DOUBTS_TO_BELIEVE = 3  # frames in a row, before the last foreseen scene is forgotten
 
 
@@ -19,7 +20,7 @@ class Follower:
         self.eye, self._well = eye, eye.well
         self._last: Scene | None = None
         self._trusted: Scene | None = None
-        self._doubts = 0
+        self._doubts = self._moves = 0
         self._poses: tuple[Pose, ...] = ()
 
     def read(self, patches: Image) -> TetrisSighting | NoBoard:
@@ -27,7 +28,7 @@ class Follower:
         scene = self._scene(cells)
         if reason := self._not_in_play(scene):
             return NoBoard(reason)
-        if self._last and scene.piece != self._last.piece:
+        if self._last and scene.piece != self._last.piece and self._instructive(cells, scene):
             self._learn(cells, scene, self._last)
         self._poses = self._poses_in(scene)
         self._last = scene
@@ -62,6 +63,14 @@ class Follower:
 
     def _known_stack(self) -> int:
         return self._trusted.stack if self._trusted else 0
+
+    def _instructive(self, cells: Cells, scene: Scene) -> bool:
+        """A scene with nothing new in it only adds votes, and now and then is enough for that."""
+        self._moves += 1
+        unknown = (
+            scene.stack | scene.piece
+        ) & ~cells.blocks | scene.ghost & cells.filled & ~cells.ghosts
+        return bool(unknown or scene.clutter or not scene.foreseen or not self._moves % VOTE_EVERY)
 
     def _learn(self, cells: Cells, scene: Scene, before: Scene) -> None:
         well, palette = self._well, self.eye.palette

@@ -99,19 +99,27 @@ def commonest_colours(pixels: Image, most: int, least_share: float = 0.0) -> lis
 
 def previews_on(image: Image, papers: Iterable[Image]) -> list[Preview]:
     """The tetrominoes drawn on any of the colours `papers`, in reading order."""
-    found: list[Preview] = []
+    found: dict[Span, Preview] = {}
     for paper in papers:
         contrast = contrast_with(image, paper)
         for level in INK_LEVELS:
             ink = (contrast > level).view(np.uint8)
-            sums = np.asarray(cv2.integral(ink))
-            for span in dict.fromkeys(span for gap in GAPS for span in _blots(ink, gap)):
-                box = Box(*span)
-                if any(p.kind not in "OI" and overlap(p.box, box) for p in found):
-                    continue
-                if shape := _shape_in(sums, span):
-                    found += _in_one_colour(image, paper, ink, span, shape)
-    return _in_order(_distinct(found))
+            for span in (span for span, preview in found.items() if preview.kind not in "OI"):
+                cv2.rectangle(ink, span, 0, cv2.FILLED)
+            found |= _previews_in(image, paper, ink)
+    return _in_order(_distinct(list(found.values())))
+
+
+def _previews_in(image: Image, paper: Image, ink: Image) -> dict[Span, Preview]:
+    """What is found is rubbed out of `ink`, so that its blocks are not looked at again."""
+    found, sums = {}, np.asarray(cv2.integral(ink))
+    for gap in GAPS:
+        for span in _blots(ink, gap) if cv2.countNonZero(ink) else ():
+            shape = _shape_in(sums, span)
+            if shape and (preview := _in_one_colour(image, paper, ink, span, shape)):
+                found[span] = preview
+                cv2.rectangle(ink, span, 0, cv2.FILLED)
+    return found
 
 
 def read_panel(frame: Frame, grid: Grid) -> tuple[Piece, ...]:
@@ -170,7 +178,7 @@ def _shape_in(sums: NDArray[np.int32], span: Span) -> Shape | None:
 
 def _in_one_colour(
     image: Image, paper: Image, ink: Image, span: Span, shape: Shape
-) -> list[Preview]:
+) -> Preview | None:
     left, top, width, height = span
     across, down = width / shape.width, height / shape.height
     means = []
@@ -179,11 +187,10 @@ def _in_one_colour(
         area = np.s_[round(y) : round(y + down), round(x) : round(x + across)]
         means.append(cv2.mean(image[area], ink[area])[:3])
     if any(max(channel) - min(channel) >= SAME_COLOUR for channel in zip(*means, strict=True)):
-        return []
+        return None
     colour = np.array(means[0], np.float32)
-    return [
-        Preview(shape.kind, Box(*span), max(across, down), colour, np.abs(colour - paper).max())
-    ]
+    contrast = float(np.abs(colour - paper).max())
+    return Preview(shape.kind, Box(*span), max(across, down), colour, contrast)
 
 
 def overlap(one: Box, other: Box) -> bool:

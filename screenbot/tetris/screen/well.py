@@ -106,14 +106,16 @@ class Well:
 
     def tetrominoes(self, within: int, clear_of: int = 0) -> Iterator[int]:
         """Each tetromino in `within` with a cell on the board, and none on top of `clear_of`."""
+        if not within & self.lines[0]:
+            within &= self.board
         for shape, offsets in self._offsets.items():
-            corners, showing = -1, 0
-            for offset in offsets:
-                corners &= within >> offset
-                showing |= self.board >> offset
+            a, b, c, d = offsets
+            corners = within >> a & within >> b & within >> c & within >> d & self.board >> d
+            for offset in offsets if corners and clear_of else ():
                 if offset + self.stride not in offsets:
                     corners &= ~(clear_of >> offset + self.stride)
-            yield from (self._stamps[shape] << corner for corner in bit_numbers(corners & showing))
+            for corner in bit_numbers(corners) if corners else ():
+                yield self._stamps[shape] << corner
 
     def fall(self, piece: int, stack: int) -> int:
         """How many rows `piece` can drop."""
