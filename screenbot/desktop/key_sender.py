@@ -10,6 +10,8 @@ from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.window_system import Untyped
 from screenbot.errors import BadInput, ScreenbotError
 
+# mouseinfo exits the process where tkinter is missing. The others would slow the watchdog down.
+UNWANTED_IMPORTS = ("mouseinfo", "pyscreeze", "pymsgbox")
 # Where a US keyboard has its letters: each row, and the X key code of its first key.
 X11_LETTER_ROWS = {"qwertyuiop": 24, "asdfghjkl": 38, "zxcvbnm": 52}
 
@@ -72,8 +74,8 @@ def _connection() -> AbstractContextManager[None]:
 
 
 def _load_pyautogui() -> Untyped:
-    # mouseinfo exits the process where tkinter is missing. None makes its import fail instead.
-    sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
+    for name in UNWANTED_IMPORTS:  # None makes an import fail, which pyautogui allows for
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     try:
         return _load_for_x11() if uses_x11() else importlib.import_module("pyautogui")
     except Exception as failure:

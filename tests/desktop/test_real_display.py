@@ -160,6 +160,19 @@ def test_a_cookie_with_no_display_number_is_accepted(other, family):
         assert other.keys_down() == [other.code_of("Up")]
 
 
+@pytest.mark.parametrize("authority", ["missing", "empty"])
+def test_it_needs_no_authority_file_and_no_tkinter(other, tmp_path, authority):
+    other.display.set_access_control(X.DisableAccess)
+    other.focus(other.open_window(WINDOW))
+    (tmp_path / "empty").touch()
+    (tmp_path / "tkinter.py").write_text("raise ImportError")
+    variables = {"XAUTHORITY": str(tmp_path / authority), "PYTHONPATH": str(tmp_path)}
+    command = [sys.executable, "-c", HOLD_A_KEY]
+    done = subprocess.run(command, input=b"", capture_output=True, env=os.environ | variables)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert other.presses() == [other.code_of("Left")]
+
+
 def test_a_private_display_refuses_a_client_without_its_cookie(other, capsys):
     Path(os.environ["XAUTHORITY"]).unlink()
     with pytest.raises(ScreenbotError, match="XAUTHORITY"), open_desktop(dry_run=False):
