@@ -7,7 +7,6 @@ from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from socket import socket
-from typing import ClassVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -46,7 +45,7 @@ class Arcade(ThreadingHTTPServer):
 class _Handler(SimpleHTTPRequestHandler):
     server: Arcade
     # The Windows registry can call scripts text/plain, and browsers then refuse to run them.
-    extensions_map: ClassVar[dict[str, str]] = {".js": "text/javascript", ".css": "text/css"}
+    extensions_map = SimpleHTTPRequestHandler.extensions_map | {".js": "text/javascript"}
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "")

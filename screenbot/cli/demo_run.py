@@ -72,8 +72,8 @@ class Demo:
             outcome = sit(self.request, devices, scoreboard, film, lambda: browser.closed)
             count = arcade.report or count
         _print_result(scoreboard, outcome.ending, count, as_json=as_json)
-        if self.save is not None and outcome.taught is not None:
-            save_profile(outcome.taught, self.save, overwrite=self.overwrite)
+        if self.save is not None and outcome.profile is not None:
+            save_profile(outcome.profile, self.save, overwrite=self.overwrite)
             say(f"The profile is saved in {self.save}")
 
     def _choose_display(self, stack: ExitStack) -> Path | None:

@@ -20,7 +20,7 @@ def check_kernels() -> str:
         raise ScreenbotError(
             "numba is not compiling, so play is too slow. Unset NUMBA_DISABLE_JIT."
         )
-    folder = Path(kernel.stats.cache_path)
+    folder = Path(str(kernel.stats.cache_path))
     if folder.parent.name.startswith("screenbot-kernels-") or not any(
         folder.glob("*_triangle*.nbi")
     ):
