@@ -64,6 +64,12 @@ class Ink:
         points = self.contrast[cell]
         return bool(np.abs(points @ _OFFSETS).max() <= LOPSIDED * points.sum())
 
+    def comes_in(self, cell: Cell, way: tuple[int, int]) -> bool:
+        """Whether what is drawn is just entering the cell, moving that way."""
+        points = self.contrast[cell]
+        down, across = (points @ _OFFSETS).tolist()
+        return bool(across * way[0] + down * way[1] < -LOPSIDED * int(points.sum()))
+
     def is_bold(self, cell: Cell) -> bool:
         """Whether the cell's middle is one even patch of colour, which thin writing never is."""
         points = self.contrast[cell]

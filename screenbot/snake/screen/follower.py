@@ -142,6 +142,11 @@ class Follower:
                 return jump
         arrivals = self._scout.arrivals
         ahead = [cell for cell in lattice.beside(start) if cell not in body.cells[:2]]
+        # The first sign of a sliding head may be its eyes, and each frame of delay costs a key.
+        for cell in arrivals.intersection(ahead) if head.smooth else ():
+            move = lattice.move_between(start, cell)
+            if move and ink.comes_in(cell, move.delta) and not self.things.is_veiled(cell):
+                return [cell]
         tail_moved = len(body.cells) < self._length_at_step or body.cells[-1] not in ink.lit
         ticked = head.is_leaving(start) or (tail_moved and not head.smooth)
         food = self.things.food_cells

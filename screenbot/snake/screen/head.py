@@ -46,7 +46,7 @@ class Head:
         self._now = np.zeros_like(self._now)
         self._now[ink.mask] = as_bits(flags & (contrast > FAINTEST))
         self._before &= self._now
-        least = max(FEWEST_POINTS, ENTERING * self.size)
+        least = max(FEWEST_POINTS, 0 if self.smooth else ENTERING * self.size)
         self.gained = cells_of(np.bitwise_count(self._now & ~self._before) >= least)
 
     def share(self, cell: Cell) -> float:

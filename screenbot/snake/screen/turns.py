@@ -61,7 +61,11 @@ class Turns:
 
     def give_up(self) -> None:
         """The snake has died, so a turn that never showed was missed."""
-        self.missed += bool(self.flying)
+        for turn in self.flying[:1]:
+            self.missed += 1
+            self._lag.landed(turn.wait, turn.period, turn.due - turn.sent)
+            if not self._keys.are_proven:
+                self._keys.failed()
         self.clear()
 
     def clear(self) -> None:
