@@ -122,6 +122,15 @@ def step(rules: Rules, state: State, move: Move) -> State | None:
     return State((head, *kept), food, max(0, pending - 1), state.heading and move)
 
 
+def follow(rules: Rules, state: State, moves: Iterable[Move]) -> State | None:
+    """The state after all the moves, or None if one of them crashes."""
+    for move in moves:
+        if not (after := step(rules, state, move)):
+            return None
+        state = after
+    return state
+
+
 def safe_moves(rules: Rules, state: State) -> list[Move]:
     """The moves that do not crash at once."""
     return [move for move in MOVES if step(rules, state, move)]

@@ -5,7 +5,8 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from screenbot.snake import Move, Rules, State, step
+from screenbot.snake import Move, Rules, State
+from screenbot.snake import rules as snake_rules
 from screenbot.snake.simulation import Game
 
 
@@ -53,10 +54,9 @@ def finish(setup, solver, seed=0, state=None):
 
 
 def follow(rules, state, moves):
-    for move in moves:
-        state = step(rules, state, move)
-        assert state, "the plan crashes"
-    return state
+    after = snake_rules.follow(rules, state, moves)
+    assert after, "the plan crashes"
+    return after
 
 
 def lies_on_a_cycle(rules, body):

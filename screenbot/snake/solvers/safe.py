@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from screenbot.geometry import Cell
-from screenbot.snake.rules import MOVES, Move, Rules, State, step
+from screenbot.snake.rules import MOVES, Move, Rules, State, follow, step
 from screenbot.snake.solvers.paths import (
     Path,
     a_star,
@@ -82,8 +82,5 @@ def _wide_path_to_food(rules: Rules, state: State) -> Path:
 
 
 def _can_go_on(rules: Rules, state: State, moves: Sequence[Move]) -> bool:
-    for move in moves:
-        if not (after := step(rules, state, move)):
-            return False
-        state = after
-    return len(state.body) == rules.area or bool(path_to_tail(rules, state))
+    after = follow(rules, state, moves)
+    return after is not None and (len(after.body) == rules.area or bool(path_to_tail(rules, after)))

@@ -139,6 +139,31 @@ def test_it_takes_over_from_another_solver(length):
     assert finish(setup, make_solver(), state=game.state).outcome is Outcome.WON
 
 
+def test_it_finds_the_one_way_to_wait_in_a_pocket():
+    rules, state = from_text("""
+        . . . . . . v . . .
+        . . . . . v < . . .
+        . . . . . > > > > v
+        . . . . . . . . . v
+        . . . . . . v < < <
+        . . . . . . v . . .
+        . . . . . . v . . .
+        . . * . . . v . . .
+        . . . . . . v . . .
+        . . . . . . > > @ .
+    """)
+    assert len(eat(make_solver(seed=51436), rules, state).body) == 21
+
+
+def test_it_keeps_the_way_out_that_made_a_meal_safe(monkeypatch):
+    """In this game the snake eats its way into a pocket, where a search this narrow is lost."""
+    monkeypatch.setattr("screenbot.snake.solvers.best.solver.UNLUCKY_MEALS", 2)
+    monkeypatch.setattr(
+        "screenbot.snake.solvers.best.solver.LAST_RESORT", ON_TIME._replace(width=2)
+    )
+    assert finish(Setup(Rules(10, 10)), make_solver(seed=51995), 51995).outcome is Outcome.WON
+
+
 def test_it_adopts_a_cycle_that_runs_against_its_streets():
     setup = Setup(Rules(8, 8), start_length=58)
     state = Game(setup).state

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from screenbot.snake.rules import MOVES, Move, Rules, State
+from screenbot.snake.rules import MOVES, Move, Rules, State, follow
 from screenbot.snake.solvers.best.beam import STEP, Route, Style
 from screenbot.snake.solvers.best.position import Escapes, Position
 from screenbot.snake.solvers.best.streets import NONE, Streets, streets_along, town_plan
@@ -21,6 +21,7 @@ ON_TIME = Style(width=48, per_cell=1, slack=6, sprawl=20, turn=0, risk=0)
 LATE_KEYS = ON_TIME._replace(per_cell=2, slack=8, turn=STEP // 4, risk=8 * STEP)
 ESCAPE = Style(width=32, per_cell=4, slack=0, sprawl=0, turn=0, risk=0)
 STALL = ESCAPE._replace(slack=8)
+LAST_RESORT = ESCAPE._replace(width=256, per_cell=64)
 TOLL_WEIGHT = 0.5 / STEP
 ROUTES_COMPARED = 5
 IDLE_STEPS = 4  # planned at a time while there is no food
@@ -31,6 +32,7 @@ FREE_SHARE_LATE_KEYS = 0.35  # streets run along walls and the body, where a lat
 # With no more free cells than this, or than the body has, an untidy snake may never find its way
 # back to the streets. So it looks for a cycle of its own, and fasts until it has one.
 CRAMPED_CELLS = 48
+UNLUCKY_MEALS = 3  # a way out must stay open if this many foods fall on it, where there is room
 PATIENCE = 3  # boards' worth of steps without a meal, after which it takes more risk
 
 Option = tuple[Route, Position]
@@ -44,6 +46,7 @@ class Best(Planner):
         self._late_keys = late_keys
         self._own_streets: tuple[Rules, Streets] | None = None
         self._steps_fasted = 0
+        self._way_out: Route | None = None
 
     def route(self, rules: Rules, state: State) -> Sequence[Move]:
         free = Position.of(rules, state)
@@ -52,25 +55,29 @@ class Best(Planner):
             return []
         eats = route.cells[-1] in free.food
         self._steps_fasted = 0 if eats else self._steps_fasted + len(route.cells)
-        return [MOVES[way] for way in route.ways.tolist()]
+        return _moves(route)
 
     def _choices(self, free: Position, state: State) -> Iterator[Route]:
         """Routes from the best kind to the worst. Only the first is ever worked out."""
+        way_out, self._way_out = self._way_out, None
         town = None if self._plays_freely(free) else town_plan(free.rules)
         cramped, hungry = _is_cramped(free), self._steps_fasted >= PATIENCE * free.size
-        caution, fasting = 0 if hungry else 1 if cramped else 2, False
+        caution, fasting = 0 if hungry else 1 if cramped else UNLUCKY_MEALS, False
         if town:
             position = free.on(town)
             if cramped and not position.is_tidy:
                 position, fasting = self._on_own_streets(free, state) or position, not hungry
             options = self._options(position)
-            yield from _tidy(options) if fasting else _survivable(options, caution)
+            yield from _tidy(options) if fasting else self._survivable(options, caution)
         options = self._options(free)
         if not fasting:
-            yield from _survivable(options, caution)
+            yield from self._survivable(options, caution)
         stalls = self._stalls(free, town)
         if not stalls.endless:
-            yield from _survivable(options, 0)
+            yield from self._resume(way_out, free, state) if way_out else ()
+            stalls = free.escapes(LAST_RESORT)
+        if not stalls.endless:
+            yield from self._survivable(options, 0)
             yield from (route for route, _ in options)
         yield from sorted(stalls.routes, key=lambda route: route.toll / len(route.cells))
 
@@ -89,6 +96,26 @@ class Best(Planner):
         shortlist = sorted(routes, key=_cost)[:ROUTES_COMPARED]
         options = [(route, position.after(route)) for route in shortlist]
         return sorted(options, key=lambda option: _cost(option[0]) + option[1].next_meal())
+
+    def _survivable(self, options: list[Option], unlucky_meals: int) -> Iterator[Route]:
+        """The routes that leave an endless way out. It is kept, as a later search can miss it."""
+        for route, after in options:
+            if after.is_tidy or len(after.body) == after.rules.area:
+                yield route
+            escapes = after.on(after.ground).escapes(ESCAPE, unlucky_meals * after.rules.growth)
+            if escapes.endless:
+                self._way_out = escapes.routes[0]
+                yield route
+
+    def _resume(self, way: Route, free: Position, state: State) -> Iterator[Route]:
+        """The way out that was kept, as far as the first food on it, if it is still open."""
+        starts_here = free.ground.exits[free.body[0], way.ways[0]] == way.cells[0]
+        if starts_here and follow(free.rules, state, _moves(way)):
+            if meals := np.flatnonzero(np.isin(way.cells[:-1], free.food)).tolist():
+                steps = meals[0] + 1
+                self._way_out = Route(way.cells[steps:], way.ways[steps:], 0)
+                way = Route(way.cells[:steps], way.ways[:steps], 0)
+            yield way
 
     def _stalls(self, free: Position, town: Streets | None) -> Escapes:
         """Routes that only stay alive. They are random, so that the body's shape keeps changing."""
@@ -116,21 +143,16 @@ def prepare(rules: Rules) -> None:
     town_plan(rules)
 
 
+def _moves(route: Route) -> list[Move]:
+    return [MOVES[way] for way in route.ways.tolist()]
+
+
 def _cost(route: Route) -> float:
     return len(route.cells) + TOLL_WEIGHT * route.toll
 
 
 def _tidy(options: list[Option]) -> Iterator[Route]:
     return (route for route, after in options if after.is_tidy)
-
-
-def _survivable(options: list[Option], meals_in_the_way: int) -> Iterator[Route]:
-    """The routes that leave an endless way out, even if this many more foods fall on it."""
-    for route, after in options:
-        certain = after.is_tidy or len(after.body) == after.rules.area
-        margin = meals_in_the_way * after.rules.growth
-        if certain or after.on(after.ground).escapes(ESCAPE, margin).endless:
-            yield route
 
 
 def _is_cramped(position: Position) -> bool:
