@@ -215,6 +215,15 @@ def test_it_lives_on_without_food(length):
     assert len(state.body) == length
 
 
+@pytest.mark.parametrize("corner", ["*#", "*."], ids=["walled off", "in a dead end"])
+def test_it_lives_on_beside_food_that_it_cannot_have(corner):
+    rules, state = from_text(f"{corner}....\n##....\n......\n.>>>@.\n......")
+    solver = make_solver()
+    for _ in range(200):
+        state = follow(rules, state, solver.plan(rules, state)[:1])
+    assert state.food
+
+
 def test_it_waits_for_food_that_lies_under_its_body():
     rules, state = from_text("food=1,1\n. . . . . .\n> > > > @ .\n. . . . . .\n. . . . . .")
     assert len(eat(make_solver(), rules, state).body) == 6

@@ -79,6 +79,12 @@ class Position:
 
     def routes_to_food(self, style: Style, horizon: int) -> list[Route]:
         """None of them adds to the body's debt. They may fall short of the food."""
+        if (
+            self.food
+            and self.streets is self.ground
+            and self._soonest[self.food].min() == self.size
+        ):
+            return []  # walled off, which the search would take long to find out
         opens_at = self._opens_at()
         opens_at[self.food] = self.free_at[self.food] + 1  # the tail stays during a meal
         return self._search(self.food, opens_at, style, horizon)

@@ -32,8 +32,9 @@ FREE_SHARE_LATE_KEYS = 0.35  # streets run along walls and the body, where a lat
 # With no more free cells than this, or than the body has, an untidy snake may never find its way
 # back to the streets. So it looks for a cycle of its own, and fasts until it has one.
 CRAMPED_CELLS = 48
-UNLUCKY_MEALS = 3  # a way out must stay open if this many foods fall on it, where there is room
-PATIENCE = 3  # boards' worth of steps without a meal, after which it takes more risk
+# A way out must stay open if this many foods fall on it. That drops to one when the snake is
+# cramped, or has fasted for its length and CHOOSY_STEPS, and to none after PATIENCE boards' worth.
+UNLUCKY_MEALS, CHOOSY_STEPS, PATIENCE = 3, 50, 3
 
 Option = tuple[Route, Position]
 """A route, and where it leads."""
@@ -62,7 +63,9 @@ class Best(Planner):
         way_out, self._way_out = self._way_out, None
         town = None if self._plays_freely(free) else town_plan(free.rules)
         cramped, hungry = _is_cramped(free), self._steps_fasted >= PATIENCE * free.size
-        caution, fasting = 0 if hungry else 1 if cramped else UNLUCKY_MEALS, False
+        choosy = not cramped and self._steps_fasted < free.full_length + CHOOSY_STEPS
+        caution = 0 if hungry else UNLUCKY_MEALS if choosy else 1
+        fasting = False
         if town:
             position = free.on(town)
             if cramped and not position.is_tidy:
@@ -102,6 +105,7 @@ class Best(Planner):
         for route, after in options:
             if after.is_tidy or len(after.body) == after.rules.area:
                 yield route
+                continue
             escapes = after.on(after.ground).escapes(ESCAPE, unlucky_meals * after.rules.growth)
             if escapes.endless:
                 self._way_out = escapes.routes[0]
