@@ -30,8 +30,8 @@ from screenbot.storage.profiles import save_profile
 from screenbot.storage.video import check_video_path
 
 LOAD_SECONDS = 60
-# With nobody to press a key, a game has to start, and start again, by itself.
-UNATTENDED = {"snake": "wait=0&again_ms=1200", "tetris": "again_ms=1200"}
+# Some looks can be calibrated only in motion, and the bot does not know the key that restarts.
+UNATTENDED = {"snake": "patience_ms=4000&again_ms=1200", "tetris": "again_ms=1200"}
 
 
 def page_query(texts: Sequence[str]) -> str:
@@ -111,4 +111,4 @@ def _print_result(scoreboard: Scoreboard, ending: Ending, count: Report, *, as_j
         print(json.dumps(scoreboard.as_json() | page | {"ended_by": ending}))
     else:
         print_summary(scoreboard, ending, as_json=False)
-        print(f"Page's count best score {count.best}; won {count.wins} of {count.games} finished")
+        print(f"By the page  best {count.best}, with {count.wins} won of {count.games} finished")

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.installed_browser import find_browser
 from screenbot.desktop.platforms import open_windows
-from screenbot.desktop.processes import focus_process, running, scratch_folder
+from screenbot.desktop.processes import focus_process, removed_afterwards, running, scratch_folder
 from screenbot.desktop.screen import RealScreen
 from screenbot.desktop.watchdog import start_watchdog
 from screenbot.errors import BadInput, ScreenbotError
@@ -72,6 +72,8 @@ def open_browser(url: str, *, bundled: bool = False) -> Iterator[Browser]:
         for sandbox in _sandbox_choices(bundled):
             browser = Browser(stack.enter_context(running([*command, *sandbox], watchdog)))
             focus_process(browser.process, windows, START_SECONDS)  # else the guard will ask
+            if folder := _socket_folder(profile):
+                stack.enter_context(removed_afterwards(folder, watchdog))
             if not browser.closed:
                 yield browser
                 return
@@ -102,6 +104,13 @@ def _placement() -> list[str]:
         left, top, width, height = screen.monitors[0].pixels()
     size = min(width, WINDOW_SIZE[0]), min(height, WINDOW_SIZE[1])
     return [f"--window-position={left},{top}", f"--window-size={size[0]},{size[1]}"]
+
+
+def _socket_folder(profile: Path) -> Path | None:
+    """The temporary folder that Chromium leaves behind, unless a person quits it."""
+    folder = (profile / "SingletonSocket").resolve().parent
+    names = {path.name for path in folder.glob("*")}
+    return folder if names == {"SingletonSocket", "SingletonCookie"} else None
 
 
 def _sandbox_choices(bundled: bool) -> list[list[str]]:

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -45,15 +45,18 @@ def running(
             watchdog.forget(Chore.END_PROCESS, str(process.pid))
 
 
+def scratch_folder(watchdog: Watchdog) -> AbstractContextManager[Path]:
+    return removed_afterwards(Path(tempfile.mkdtemp(prefix="screenbot-")), watchdog)
+
+
 @contextmanager
-def scratch_folder(watchdog: Watchdog) -> Iterator[Path]:
-    folder = tempfile.mkdtemp(prefix="screenbot-")
-    watchdog.note(Chore.REMOVE_FOLDER, folder)
+def removed_afterwards(folder: Path, watchdog: Watchdog) -> Iterator[Path]:
+    watchdog.note(Chore.REMOVE_FOLDER, str(folder))
     try:
-        yield Path(folder)
+        yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-        watchdog.forget(Chore.REMOVE_FOLDER, folder)
+        watchdog.forget(Chore.REMOVE_FOLDER, str(folder))
 
 
 def _process_tree(pid: int) -> list[psutil.Process]:

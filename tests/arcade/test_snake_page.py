@@ -64,6 +64,12 @@ def test_it_waits_for_a_key_pauses_and_restarts(page):
     assert page.press("Enter")["state"] == "waiting"
 
 
+def test_a_game_left_alone_starts_and_restarts_by_itself(page):
+    page.open("snake", "patience_ms=1000&again_ms=2000")
+    states = [page.advance(ms)["state"] for ms in (900, 200, 1500, 2000)]
+    assert states == ["waiting", "playing", "lost", "waiting"]
+
+
 def test_a_full_board_wins_and_the_page_reports_it(page):
     rows = [[[x, y] for x in (range(4) if y % 2 == 0 else range(3, -1, -1))] for y in range(4)]
     last, *body = [cell for row in rows for cell in row]

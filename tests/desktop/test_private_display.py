@@ -102,4 +102,4 @@ def test_nothing_outlives_a_kill(page, tmp_path_factory):
         assert len(list(scratch.glob("screenbot-*"))) == 2
         bot.kill()
     assert eventually(lambda: all(map(is_gone, children)))
-    assert list(scratch.glob("screenbot-*")) == []
+    assert [path for path in scratch.iterdir() if path.is_dir()] == []

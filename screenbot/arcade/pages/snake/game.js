@@ -57,7 +57,9 @@ export class SnakeGame {
 
   update(ms) {
     this.elapsedMs += ms;
-    if (this.state !== "playing" || this.elapsedMs <= this.options.ready_ms) return;
+    const { patience_ms, ready_ms } = this.options;
+    if (this.state === "waiting" && patience_ms && this.elapsedMs >= patience_ms) this.state = "playing";
+    if (this.state !== "playing" || this.elapsedMs <= ready_ms) return;
     this.#sinceTickMs += ms;
     if (this.#sinceTickMs < this.stepMs) return;
     this.#sinceTickMs %= this.stepMs;

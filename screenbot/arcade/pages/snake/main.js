@@ -23,6 +23,7 @@ const OPTIONS = {
   wall_every: whole(0, 0, 100),
   input: choice("queue", "last", "naive"),
   wait: flag(true),
+  patience_ms: whole(0, 0, 600000),
   ready_ms: whole(0, 0, 60000),
   smooth: flag(false),
   lag: flag(false),
