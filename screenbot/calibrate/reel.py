@@ -15,6 +15,7 @@ from screenbot.vision.locate import Blob, Evidence, changes_between, frames_in_p
 TILE_WIDTH, TILE_HEIGHT = 320, 64
 MOST_BYTES = 48 << 20  # of changed tiles
 MOST_SHOTS = 400
+RECENT_SHOTS = 40
 MOST_CHANGES = 1000  # these are small, so they outlive their pictures
 MOST_CLIP_FRAMES, MOST_CLIP_BYTES = 40, 48 << 20
 FEWEST_CLIP_FRAMES = 5  # that a clip may have whatever they weigh
@@ -66,10 +67,11 @@ class Reel:
             self._bytes -= self._shots[0].new_bytes
         return True
 
-    def evidence(self) -> Evidence:
-        changes = [shot.change for shot in self._shots]
-        frames = [self._frame(self._shots[i], self._box) for i in frames_in_play(changes)]
-        return Evidence(frames, [*self._earlier, *changes])
+    def evidence(self, recent_only: bool = False) -> Evidence:
+        shots = list(self._shots)[-RECENT_SHOTS if recent_only else 0 :]
+        changes = [shot.change for shot in shots]
+        frames = [self._frame(shots[i], self._box) for i in frames_in_play(changes)]
+        return Evidence(frames, changes[1:] if recent_only else [*self._earlier, *changes])
 
     def latest(self) -> list[Frame]:
         """The last few whole frames."""

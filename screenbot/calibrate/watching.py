@@ -13,6 +13,7 @@ GLANCE_SECONDS = 0.03
 FIRST_LOOK_SECONDS = 0.7
 LOOK_SECONDS = 0.3
 WATCH_PER_THOUGHT = 2.0  # the game goes unseen during a fit, so most of the time is for watching
+FRESH_EVERY = 3  # fits, one forgets the past, in case the window has moved or the page scrolled
 LONGEST_LOOK_SECONDS = 3.0
 
 
@@ -39,12 +40,13 @@ def watch_and_fit(
     Evidence adds up over all the lives that go by.
     """
     reel, seconds, doubt = Reel(), FIRST_LOOK_SECONDS, None
+    attempt = 0
     while True:
         news = _watch(reel, screen, clock, min(until, clock.now() + seconds), stopped)
         if doubt is None or (news and not stopped()):
-            began = clock.now()
+            began, attempt = clock.now(), attempt + 1
             try:
-                found = guesses(game, reel.evidence(), hints)
+                found = guesses(game, reel.evidence(attempt % FRESH_EVERY == 0), hints)
                 return first_learnt(game, found, base, reel.clips), reel.latest()
             except Unsure as unsure:
                 doubt = str(unsure)  # not the exception, whose traceback holds the pictures

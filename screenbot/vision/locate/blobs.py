@@ -4,19 +4,22 @@ On a board most blobs cover whole cells, so their sizes and places give the latt
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from screenbot.devices import Image
-from screenbot.vision.locate.pixels import Floats, Plane, column_means, difference
+from screenbot.vision.locate.pixels import Floats, Plane, difference
 
 FAINTEST_CHANGE = 14  # levels of 255; anything less may be noise
 CORE_SHARE = 0.4  # of a blob's peak: what is weaker is glow, shadow or JPEG ringing
 JOIN_PIXELS = 4  # changes are grouped on squares this big, which joins the strokes of a glyph
+LARGE_GROUP = 40  # pixels
 SMALLEST_SIDE = 4
 LARGEST_SIDE_SHARE = 0.6  # of the screen; a larger change is a new scene
+BENT = 1.7
 NARROW, FEWEST_GLYPHS = 0.6, 4  # width over height
 MOST_BLOBS = 60  # in one change, largest first
 
@@ -29,10 +32,12 @@ class Blob:
     bounds: Bounds
     outlines: tuple[Floats, Floats]
     """For x and for y, how much edge lies at each pixel boundary from one end to the other."""
+    thickness: float
+    """Its shorter side or, if it is bent, the width of the largest disc that fits in it."""
 
     def shifted(self, x: int, y: int) -> "Blob":
         left, top, right, bottom = self.bounds
-        return Blob((left + x, top + y, right + x, bottom + y), self.outlines)
+        return replace(self, bounds=(left + x, top + y, right + x, bottom + y))
 
 
 def changes_between(before: Image, after: Image) -> list[Blob]:
@@ -50,17 +55,39 @@ def things_on(picture: Image) -> list[Blob]:
 
 def _blobs_in(contrast: Plane) -> list[Blob]:
     largest = LARGEST_SIDE_SHARE * max(contrast.shape)
-    cores = []
-    for left, top, right, bottom in _groups(contrast):
-        if max(right - left, bottom - top) <= largest:
-            patch = contrast[top:bottom, left:right]
-            x, y, width, height = cv2.boundingRect(
-                (patch >= CORE_SHARE * patch.max()).view(np.uint8)
-            )
-            if max(width, height) >= SMALLEST_SIDE:
-                cores.append((left + x, top + y, left + x + width, top + y + height))
-    patches = {b: contrast[b[1] : b[3], b[0] : b[2]] for b in _glyphs_joined(cores)}
-    return [Blob(b, (_outline(patch), _outline(patch.T))) for b, patch in patches.items()]
+    groups = [b for b in _groups(contrast > FAINTEST_CHANGE) if _longer_side(b) <= largest]
+    cores = [core for group in groups for core in _cores(contrast, group)]
+    cores = [core for core in cores if _longer_side(core) >= SMALLEST_SIDE][:MOST_BLOBS]
+    return [_blob(contrast, bounds) for bounds in _glyphs_joined(cores)]
+
+
+def _longer_side(bounds: Bounds) -> int:
+    return max(bounds[2] - bounds[0], bounds[3] - bounds[1])
+
+
+def _cores(contrast: Plane, group: Bounds) -> Iterator[Bounds]:
+    """The bold parts of a group. A fading snake changes a little all the way from head to tail."""
+    patch = contrast[group[1] : group[3], group[0] : group[2]]
+    bold = patch >= CORE_SHARE * patch.max()
+    parts = (
+        _groups(bold) if _longer_side(group) > LARGE_GROUP else [(0, 0, LARGE_GROUP, LARGE_GROUP)]
+    )
+    for left, top, right, bottom in parts:
+        x, y, width, height = cv2.boundingRect(bold[top:bottom, left:right].view(np.uint8))
+        x, y = group[0] + left + x, group[1] + top + y
+        yield x, y, x + width, y + height
+
+
+def _blob(contrast: Plane, bounds: Bounds) -> Blob:
+    left, top, right, bottom = bounds
+    patch = np.pad(contrast[top:bottom, left:right], 1) / np.float32(
+        contrast[top:bottom, left:right].max()
+    )
+    across = np.abs(np.diff(patch[1:-1], axis=1)).mean(axis=0)
+    down = np.abs(np.diff(patch[:, 1:-1], axis=0)).mean(axis=1)
+    depth = cv2.distanceTransform((patch >= CORE_SHARE).view(np.uint8), cv2.DIST_L2, 3)
+    disc, side = 2 * float(depth.max()), min(right - left, bottom - top)
+    return Blob(bounds, (across, down), side if side < BENT * disc else disc)
 
 
 def _glyphs_joined(cores: list[Bounds]) -> list[Bounds]:
@@ -77,8 +104,8 @@ def _glyphs_joined(cores: list[Bounds]) -> list[Bounds]:
     return [b for b in cores if b not in narrow] + words
 
 
-def _groups(contrast: Plane) -> Iterator[Bounds]:
-    changed = cv2.threshold(contrast, FAINTEST_CHANGE, 255, cv2.THRESH_BINARY)[1]
+def _groups(mask: NDArray[np.bool_]) -> Iterator[Bounds]:
+    changed = mask.view(np.uint8)
     left, top, width, height = cv2.boundingRect(changed)
     if not width:
         return
@@ -89,9 +116,3 @@ def _groups(contrast: Plane) -> Iterator[Bounds]:
     largest_first = stats[np.argsort(-stats[:, cv2.CC_STAT_AREA], kind="stable")]
     for x, y, across, down in (JOIN_PIXELS * largest_first[:MOST_BLOBS, :4]).tolist():
         yield left + x, top + y, left + x + across, top + y + down
-
-
-def _outline(patch: Plane) -> Floats:
-    padded = cv2.copyMakeBorder(np.ascontiguousarray(patch), 0, 0, 1, 1, cv2.BORDER_CONSTANT)
-    steps = np.asarray(cv2.absdiff(padded[:, 1:], padded[:, :-1]), np.uint8)
-    return column_means(steps) / float(patch.max())

@@ -1,5 +1,6 @@
 """A board that may be the one, and the reasons to doubt it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,11 +8,13 @@ from screenbot.geometry import Box, Grid
 from screenbot.vision.locate.evidence import Evidence
 from screenbot.vision.locate.extent import Extent
 from screenbot.vision.locate.lattice import Fit
+from screenbot.vision.locate.ruler import SAME_PLACE
+from screenbot.vision.locate.visits import visited_cells
 
 LEAST_SUPPORT = 15.0  # chance alone gives a field of text or video about 10
 LEAST_LEAD = 3.0  # odds of 20 to 1
+ACTIVITY = 4.0  # for each e-fold of cells in which something moved
 OPEN_SIDE = 4.0
-SAME_PLACE_CELLS = 0.3
 NO_CELLS = (
     "Nothing on the screen shows the cells of a board. Start the game and let it run in full "
     "view, or give --region and --grid."
@@ -38,7 +41,7 @@ class Candidate:
             own.right - other.right,
             own.bottom - other.bottom,
         )
-        near = max(map(abs, gaps)) <= SAME_PLACE_CELLS * max(grid.cell_width, grid.cell_height)
+        near = max(map(abs, gaps)) <= SAME_PLACE * max(grid.cell_width, grid.cell_height)
         return near and (self.grid.cols, self.grid.rows) == (grid.cols, grid.rows)
 
     def overlaps(self, box: Box) -> bool:
@@ -52,6 +55,11 @@ class Candidate:
         if self.support < LEAST_SUPPORT:
             return NO_CELLS
         cols, rows = self.grid.cols, self.grid.rows
+        if self.rival == (cols, rows):
+            return (
+                f"The cells near {self.grid.box} cannot be placed exactly yet. "
+                "Play a little more, or give --region."
+            )
         if self.rival:
             return (
                 f"The board at {self.grid.box} may have {cols}x{rows} cells or "
@@ -85,7 +93,10 @@ def candidate_of(evidence: Evidence, fit: Fit, extents: Sequence[Extent] = ()) -
     )
     return Candidate(
         Grid(Box(left, top, x.end - x.start, y.end - y.start), x.count, y.count),
-        fit.support + sum(extent.score for extent in extents) - OPEN_SIDE * len(open_sides),
+        fit.support
+        + sum(extent.score for extent in extents)
+        - OPEN_SIDE * len(open_sides)
+        + ACTIVITY * math.log1p(visited_cells(evidence.moved, fit.lattice).sum()),
         fit.support,
         fit.rival if fit.lead < LEAST_LEAD else None,
         open_sides,

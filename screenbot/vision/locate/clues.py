@@ -11,8 +11,12 @@ from screenbot.vision.locate.ruler import Field, pixels_of
 
 STRAY_SHARE = 0.3  # of blobs have nothing to do with the cells
 SLIDING_SHARE = 0.15
-THINNEST_SHARE = 0.15  # of blobs are one cell thick, at least
+THINNEST_SHARE = 0.4  # of blobs are one cell thick, at least
 TOO_FINE = 10.0  # against cells so small that they are not
+# A stretch's worth by its length over its blob's breadth. A smooth mover changes a sliver or a
+# round-ended cell and a half, and neither says where the cells are along its way.
+WORTH_BY_SHAPE = (0.3, 0.6, 0.85, 1.15, 1.3, 1.7, 1.9), (0.1, 0.3, 1, 1, 0.4, 0.4, 1)
+SPILL = 0.18  # of a cell, by which an outline or a glow may exceed its cells
 SIZE_TRUST = 0.6  # blobs share a few sizes, so their sizes are not independent clues
 MOST_STRETCHES = 48
 MOST_WEIGHT = 16.0  # blobs err together, so many of them say no more than this many
@@ -25,10 +29,13 @@ FRAME_PIXELS = 3  # at the ends of a field, which are left out of its texture
 
 def centring(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> tuple[Floats, Floats]:
     """The odds that a stretch of an axis is centred on cells by design, and on how many."""
-    cells = np.maximum(1, np.ceil((high - low) / pitches - 0.25))
+    cells = np.maximum(1, np.ceil((high - low) / pitches - SPILL))
     place = ((low + high) / 2 - starts) / pitches - cells / 2
     miss = (place - np.round(place)) * pitches
-    return pitches * (0.6 * normal(miss, 0.8) + 0.4 * normal(miss, 0.11 * pitches)), cells
+    room = np.maximum(0, cells * pitches - (high - low)) / 2
+    within = np.clip(room + 1.25 - np.abs(miss), 0, 1) / (2 * room + 1.5)  # a lopsided sprite
+    density = 0.45 * normal(miss, 0.8) + 0.35 * within + 0.2 * normal(miss, 0.11 * pitches)
+    return pitches * density, cells
 
 
 def _cell_odds(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> Floats:
@@ -85,20 +92,23 @@ def _stretches(blobs: Blobs, axis: int) -> tuple[Floats, Floats, Floats]:
     """The distinct stretches of the axis that blobs cover. A lane used often counts for more."""
     uses: defaultdict[tuple[int, int], float] = defaultdict(float)
     for bounds, weight in zip(blobs.bounds.tolist(), blobs.weights, strict=True):
-        # A smooth mover changes a sliver a frame, which says nothing along its way.
         length, breadth = (bounds[a + 2] - bounds[a] for a in (axis, 1 - axis))
-        uses[bounds[axis], bounds[axis + 2]] += weight * min(1, 0.1 + (2 * length / breadth) ** 4)
+        uses[bounds[axis], bounds[axis + 2]] += weight * float(
+            np.interp(length / breadth, *WORTH_BY_SHAPE)
+        )
     kept = sorted(uses, key=uses.__getitem__, reverse=True)[:MOST_STRETCHES]
     low, high = np.array(kept, np.float64).reshape(-1, 2).T
     counts = np.array([uses[stretch] for stretch in kept])
-    weights = np.minimum(counts, 1) + 0.5 * np.log(np.maximum(counts, 1))
+    # The parts of a sprite give several stretches that are nearly one, and so share a vote.
+    apart = np.maximum(np.abs(low - low[:, None]), np.abs(high - high[:, None]))
+    votes = np.maximum(1, (apart <= np.minimum(5, 0.4 * (high - low))) @ counts)
+    weights = counts / votes * (1 + 0.5 * np.log(votes))
     return low, high, weights * MOST_WEIGHT / max(MOST_WEIGHT, weights.sum())
 
 
 def _thickness(blobs: Blobs) -> tuple[float, float]:
     """How thick the thinner blobs are, and how far to trust that from 0 to 1."""
-    sides = np.sort(blobs.bounds[:, 2:] - blobs.bounds[:, :2], axis=1)
-    thin = sides[blobs.weights > 0.9, 0]
+    thin = np.array([blob.thickness for blob in blobs.items])[blobs.weights > 0.9]
     if not len(thin):
         return 0, 0
     return float(np.quantile(thin, THINNEST_SHARE)), min(1, len(thin) / 12)

@@ -22,6 +22,9 @@ from screenbot.vision.locate.ruler import (
 
 PADDINGS = (-1, 0, 1, 2, 3, 4, 6, 8, 10)  # pixels between a frame and its cells
 STILL_WORTH = 0.6  # of a blob that moved: what stands still may be a logo or a preview
+PADDED_ALL_ROUND = 3.0  # padding on one axis makes it likely on the other
+LIKE_PITCH = 0.005
+MOST_CONTENDERS = 400
 PHASES = 24
 NUDGES = (1.0, 0.5, 0.25)  # pixels by which the ends of the best ruler are moved, in turn
 
@@ -46,8 +49,9 @@ def fit_lattice(evidence: Evidence, field: Field, sizes: Sizes) -> Fit | None:
     pitches = [*across.clues.likely_pitches(), *down.clues.likely_pitches()]
     (xs, x_scores), (ys, y_scores) = across.contenders(pitches), down.contenders(pitches)
     ratios = np.divide.outer([x.pitch for x in xs], [y.pitch for y in ys])
-    padded = np.maximum.outer(across.padded(xs), down.padded(ys))
-    scores = x_scores[:, None] + y_scores + squareness(ratios, shortest, padded)
+    paddings = np.add.outer(across.padded(xs), down.padded(ys))
+    scores = x_scores[:, None] + y_scores + PADDED_ALL_ROUND * (paddings == 2)
+    scores += squareness(ratios, shortest, np.minimum(paddings, 1))
     i, j = np.unravel_index(np.argmax(scores), scores.shape)
     same = np.logical_and.outer([x.is_on(xs[i]) for x in xs], [y.is_on(ys[j]) for y in ys])
     others = np.where(same, -np.inf, scores)
@@ -79,13 +83,17 @@ class _Axis:
         self._chance = float(np.median(clues.score(off_beat, pitches, self._counts)))
 
     def contenders(self, pitches: list[float]) -> tuple[list[Ruler], Floats]:
-        """The best ruler for each number of cells, and its score."""
+        """The best ruler for each count and pitch, and its score."""
         starts, steps, counts = np.concatenate([self._filling(), *map(self._sliding, pitches)], 1)
         scores = self._score(starts, steps, counts)
         if self._span.whole:
             scores += self._sizes.score(self._axis, counts)
-        order = np.argsort(-scores, kind="stable")
-        best = order[np.unique(counts[order], return_index=True)[1]]
+        order = np.argsort(-scores, kind="stable")[:MOST_CONTENDERS]
+        best = order[
+            np.unique(
+                (counts + 1j * np.round(np.log(steps) / LIKE_PITCH))[order], return_index=True
+            )[1]
+        ]
         return [Ruler(float(starts[i]), float(steps[i]), int(counts[i])) for i in best], scores[
             best
         ]

@@ -38,7 +38,7 @@ def squareness(ratio: Floats, pixels: float, padded: Floats | float = 0.0) -> Fl
     terminal's are about 1 by 2.
     """
     skew, error = np.log(ratio), 1.5 / pixels
-    stretched = 0.1 * (1 - 0.9 * padded) * normal(skew, 0.07) + 0.01 * normal(skew, 0.35)
+    stretched = (1 - 0.9 * padded) * (0.1 * normal(skew, 0.07) + 0.01 * normal(skew, 0.35))
     in_terminal = 0.01 * normal(skew + np.log(2), 0.15)
     return np.asarray(np.log(bell(skew, error) + (stretched + in_terminal) / normal(0, error)))
 

@@ -11,6 +11,8 @@ LARGEST_PITCH = 200.0
 FEWEST_CELLS = 4
 MOST_CELLS = 130
 
+SAME_PLACE = 0.3
+"""Cells by which two boards may differ and be read alike."""
 ON_A_LINE = 0.8
 """The slack of an end that lies on a drawn line."""
 
@@ -38,7 +40,7 @@ class Ruler:
         """Whether its lines are those of `other`, though they may end elsewhere."""
         places = (np.array([self.start, self.end]) - other.start) / other.pitch
         lines = np.round(places)
-        return bool(np.abs(places - lines).max() < 0.2 and lines[1] - lines[0] == self.count)
+        return bool(np.abs(places - lines).max() < SAME_PLACE and lines[1] - lines[0] == self.count)
 
     def part(self, first: int, last: int) -> "Ruler":
         """From one line to another. They may lie beyond either end."""

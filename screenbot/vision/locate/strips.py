@@ -14,7 +14,8 @@ from screenbot.vision.locate.ruler import Lattice, Ruler, pixels_of
 
 FAINTEST_PATTERN = 0.4  # levels of contrast
 MISMATCH = 0.65  # a blank cell differs from the pattern by 1
-RAIL_CONTRAST = 3.0
+RAIL_CONTRAST = 2.0
+RAIL_CELLS = 0.6  # how far from the cells a frame may be
 FILLED_CONTRAST = 24
 STACKED_SHARE = 0.3
 
@@ -44,10 +45,7 @@ def strips_along(evidence: Evidence, lattice: Lattice, ruler: Ruler, axis: int) 
     places = beside.lines[:-1, None] + np.arange(0, beside.pitch) - band.start
     cells = np.array([sampled(profile, places) for profile in profiles])
     amounts = np.quantile(cells.mean(axis=2), 0.3, axis=1)
-    rails = [_rail(edges, end, beside, ruler) for end in (beside.start, beside.end)]
-    railed = np.minimum(
-        *(rail / max(RAIL_CONTRAST, float(np.median(rail[known]))) for rail in rails)
-    )
+    railed = np.minimum(*(_rail(edges, beside, outward, ruler, known) for outward in (-1, 1)))
     ink = _ink(evidence, ruler, beside, known, axis)
     filled = ink > FILLED_CONTRAST
     stacked = (filled.mean(axis=1) >= STACKED_SHARE) & (ink.min(axis=1) < FILLED_CONTRAST / 2)
@@ -77,13 +75,14 @@ def _foreign(cells: Floats, empty: NDArray[np.bool_], known: Indexes) -> Floats:
     return ramp(shares, 0.35, 0.15) * ramp(np.mean(shares[known]), 0.3, 0.5)
 
 
-def _rail(edges: Plane, place: float, beside: Ruler, ruler: Ruler) -> Floats:
-    """For each strip, the contrast of the line that runs past its end at `place`."""
-    reach = beside.reach + 1
-    if place < reach or place > len(edges) - 1 - reach:
-        return np.zeros(ruler.count)
-    band = edges[round(place - reach) : round(place + reach) + 1]
-    return _profiles(band.max(axis=0, keepdims=True), ruler).ravel()
+def _rail(edges: Plane, beside: Ruler, outward: int, ruler: Ruler, known: Indexes) -> Floats:
+    """For each strip, the contrast of the line past one end, over that of the board's own."""
+    end = beside.start if outward < 0 else beside.end
+    low, high = sorted((end - outward * beside.reach, end + outward * RAIL_CELLS * beside.pitch))
+    band = edges[max(0, round(low)) : max(0, round(high) + 1)]
+    contrasts = _profiles(band.max(axis=0, keepdims=True, initial=0), ruler).ravel()
+    usual = float(np.median(contrasts[known]))
+    return contrasts / usual if usual >= RAIL_CONTRAST else np.zeros(ruler.count)
 
 
 def _ink(evidence: Evidence, ruler: Ruler, beside: Ruler, known: Indexes, axis: int) -> Floats:
