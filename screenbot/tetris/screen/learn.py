@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from screenbot.devices import Frame
+from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
 from screenbot.geometry import Grid
 from screenbot.stages import Correction, Mark
@@ -36,16 +34,24 @@ def learn(
     eye, clip = first_eye(pictures)
     _correct(eye, grid, corrections)
     study(eye, clip)
+    unseen = False
+    if not profile.panels:
+        survey = _survey(profile, eye, frames, pictures)
+        profile = profile.changed(panels=survey.panels())
+        unheld = HOLD in profile.keys and HOLD not in profile.panels
+        unseen = unheld or survey.looks < ENOUGH_PIECES
     _correct(eye, grid, corrections)  # a person outvotes whatever the clip seemed to show
-    if profile.panels:
-        return profile.changed(looks=looks_of(eye, seek_panels=False))
+    return profile.changed(looks=looks_of(eye, seek_panels=unseen))
+
+
+def _survey(
+    profile: TetrisProfile, eye: Eye, frames: Sequence[Frame], pictures: Sequence[Image]
+) -> Survey:
     survey, follower = Survey(profile), Follower(eye)
     for frame, picture in zip(frames, pictures, strict=True):
         if isinstance(seen := follower.read(picture), TetrisSighting):
             survey.note(frame, seen)
-    panels = survey.panels()
-    unseen = survey.looks < ENOUGH_PIECES or (HOLD in profile.keys and HOLD not in panels)
-    return profile.changed(looks=looks_of(eye, seek_panels=unseen), panels=panels)
+    return survey
 
 
 def _correct(eye: Eye, grid: Grid, corrections: Sequence[Correction]) -> None:
@@ -58,6 +64,6 @@ def _correct(eye: Eye, grid: Grid, corrections: Sequence[Correction]) -> None:
             continue
         if not eye.look(patches).marked & cell:  # it had been learnt as the empty cell
             eye.guessed |= flags
-            eye.empty = guess_under(eye.empty, np.asarray(eye.guessed))
+            eye.empty = guess_under(eye.empty, eye.guessed)
         sign = -1 if correction.mark is Mark.GHOST else 1
         eye.palette.vote(tints_of(patches[flags]), sign * 2 * MOST_VOTES)
