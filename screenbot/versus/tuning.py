@@ -20,7 +20,8 @@ from screenbot.versus.engine.weights import Weights
 from screenbot.versus.match import MAX_TURNS, Match, Mode, Setup
 from screenbot.versus.rules import Board, Rules, options
 
-MODES = (*[Mode.STANDARD] * 6, *[Mode.ROYALE] * 2, Mode.WRAPPED, *[Mode.CONSTRICTOR] * 3)
+MODES = (*[Mode.STANDARD] * 6, *[Mode.ROYALE] * 2, Mode.WRAPPED)
+"""Not constrictor: weights fitted to it predict its results better, but play it worse."""
 SNAKE_COUNTS = (2, 2, 4)
 TURNS_AHEAD = 4
 WHIM_CHANCE = 0.01  # of a random move, so that positions which good play avoids are also seen

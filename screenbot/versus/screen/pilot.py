@@ -20,7 +20,7 @@ THINKING_SHARE = 0.05  # of a tick. The rest is left for the key to arrive in
 LONGEST_THOUGHT = 0.01
 STILL_TICKS, STILL_SECONDS = 4, 0.6  # snakes that have not moved for both have stopped
 LONGEST_PAUSE = 5.0  # after which a stop is taken for a loss, so that the game is restarted
-NUDGE_SECONDS = 1.5
+NUDGE_SECONDS = 1.3
 PROBES_PER_LAYOUT = 8
 
 
@@ -52,7 +52,8 @@ class VersusPilot:
             self._nudge_at = now + NUDGE_SECONDS
         elif now >= self._nudge_at and seen.board.snakes:  # the game may be waiting for a key
             self._nudge_at, self._nudges = now + NUDGE_SECONDS, self._nudges + 1
-            events += self._keys.press(MOVES[(self._nudges - 1) % len(MOVES)], now, None)
+            self._sent = MOVES[(self._nudges - 1) % len(MOVES)]
+            events += self._keys.press(self._sent, now, None)
         return events
 
     def interrupt(self) -> None:
@@ -67,11 +68,11 @@ class VersusPilot:
         return profile.changed(timing=timing, keys=dict(self._keys.layout))
 
     def _observe(self, seen: VersusSighting, captured: float) -> None:
+        keys = tuple(filter(None, (self._sent, self._overdue)))
         if self._stepped is None or seen.game != self._stepped.game:
             self._begin()
         self._stepped, self._moved_at = seen, captured
         self._ticks.tick(seen.steps, captured, self._looked)
-        keys = tuple(filter(None, (self._sent, self._overdue)))
         if seen.steps == 1:  # otherwise nobody can tell which step a key fell on
             self._identity.weigh(seen.moves, keys)
         self._check_key(seen)
