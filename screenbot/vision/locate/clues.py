@@ -17,6 +17,7 @@ TOO_FINE = 10.0  # against cells so small that they are not
 # round-ended cell and a half, and neither says where the cells are along its way.
 WORTH_BY_SHAPE = (0.3, 0.6, 0.85, 1.15, 1.3, 1.7, 1.9), (0.1, 0.3, 1, 1, 0.4, 0.4, 1)
 SPILL = 0.18  # of a cell, by which an outline or a glow may exceed its cells
+STRIDE_WORTH, STRIDE_ERROR = 0.6, 0.6  # the error is in pixels
 SIZE_TRUST = 0.6  # blobs share a few sizes, so their sizes are not independent clues
 MOST_STRETCHES = 48
 MOST_WEIGHT = 16.0  # blobs err together, so many of them say no more than this many
@@ -65,6 +66,7 @@ class Clues:
         lines = smoothed(texture, 1.0)
         self._lines, self._lines_start = lines / (np.percentile(lines, 98) + 0.5), along.start
         self._low, self._high, self._weights = _stretches(blobs, axis)
+        self._strides, self._stride_weights = _strides(self._low, self._high, self._weights)
         self._thickness, self._thickness_trust = _thickness(blobs)
 
     def likely_pitches(self) -> list[float]:
@@ -78,6 +80,9 @@ class Clues:
         odds = _cell_odds(self._low, self._high, starts[:, None], pitches[:, None])
         # Beyond a point a closer fit says little more, since one blob is much like the next.
         blobs = np.log(STRAY_SHARE + (1 - STRAY_SHARE) * odds / (1 + odds / 200)) @ self._weights
+        slips = (self._strides / pitches[:, None] + 0.5) % 1 - 0.5
+        in_step = normal(slips, STRIDE_ERROR / pitches[:, None])
+        blobs += np.log(0.5 + 0.5 * in_step) @ self._stride_weights
         texture = self._texture.score(pitches)
         inner = np.round(np.linspace(1, counts - 1, 8, axis=1))
         on_lines = sampled(
@@ -104,6 +109,16 @@ def _stretches(blobs: Blobs, axis: int) -> tuple[Floats, Floats, Floats]:
     votes = np.maximum(1, (apart <= np.minimum(5, 0.4 * (high - low))) @ counts)
     weights = counts / votes * (1 + 0.5 * np.log(votes))
     return low, high, weights * MOST_WEIGHT / max(MOST_WEIGHT, weights.sum())
+
+
+def _strides(low: Floats, high: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """How far each stretch is from the first of its width, and what that is worth.
+
+    The same drawing recurs whole cells apart, however it sits in its cell.
+    """
+    twins = (high - low)[:, None] == high - low
+    strides = low - np.where(twins, low, np.inf).min(axis=1, initial=np.inf)
+    return strides, STRIDE_WORTH * np.minimum(weights, 1) ** 2 * (strides > 4)
 
 
 def _thickness(blobs: Blobs) -> tuple[float, float]:
