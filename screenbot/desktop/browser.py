@@ -13,7 +13,7 @@ from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.installed_browser import find_browser
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.processes import focus_process, removed_afterwards, running, scratch_folder
-from screenbot.desktop.screen import RealScreen
+from screenbot.desktop.screen import window_place
 from screenbot.desktop.watchdog import start_watchdog
 from screenbot.errors import BadInput, ScreenbotError
 
@@ -86,6 +86,7 @@ def open_browser(url: str, *, bundled: bool = False) -> Iterator[Browser]:
 def _flags(profile: Path, bundled: bool) -> list[str]:
     (profile / "Default").mkdir()
     (profile / "Default/Preferences").write_text(json.dumps({"translate": {"enabled": False}}))
+    left, top, width, height = window_place(WINDOW_SIZE)
     return [
         *QUIET_FLAGS,
         *(LOOPBACK_ONLY_FLAGS if bundled else ()),
@@ -94,16 +95,9 @@ def _flags(profile: Path, bundled: bool) -> list[str]:
         # With no graphics card, emulating one costs several times the CPU of plain drawing.
         *(("--disable-gpu",) if uses_x11() and not Path("/dev/dri").exists() else ()),
         f"--user-data-dir={profile}",
-        *_placement(),
+        f"--window-position={left},{top}",
+        f"--window-size={width},{height}",
     ]
-
-
-def _placement() -> list[str]:
-    """Chromium would open a window larger than the screen, if no window manager stopped it."""
-    with closing(RealScreen()) as screen:
-        left, top, width, height = screen.monitors[0].pixels()
-    size = min(width, WINDOW_SIZE[0]), min(height, WINDOW_SIZE[1])
-    return [f"--window-position={left},{top}", f"--window-size={size[0]},{size[1]}"]
 
 
 def _socket_folder(profile: Path) -> Path | None:

@@ -4,17 +4,19 @@ import secrets
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from screenbot.desktop import xauthority
 from screenbot.desktop.environment import changed_environment, has_display, uses_x11
 from screenbot.desktop.processes import running, scratch_folder, wait_until
+from screenbot.desktop.screen import window_place
 from screenbot.desktop.watchdog import Watchdog, start_watchdog
 from screenbot.errors import ScreenbotError
 
 SIZE = (1280, 900)
+DESKTOP_MARGIN = 100  # for its title bar, and the desktop's panels
 WINDOW_MANAGERS = ("openbox", "fluxbox", "icewm", "jwm")
 MANAGER_START_SECONDS = 10
 COOKIE_BYTES = 16
@@ -63,10 +65,13 @@ def _new_authority(folder: Path) -> Path:
 
 def _servers(size: tuple[int, int], hidden: bool) -> list[list[str]]:
     """The commands that could work here, best first."""
-    screen = f"{size[0]}x{size[1]}x24"
-    commands = [["Xvfb", "-screen", "0", screen]]
+    commands = [["Xvfb", "-screen", "0", "{}x{}x24".format(*size)]]
     if has_display() and not hidden:
-        commands.insert(0, ["Xephyr", "-screen", screen, "-title", "screenbot", "-no-host-grab"])
+        with suppress(ScreenbotError):  # DISPLAY names a desktop that is gone
+            screen = "{2}x{3}x24".format(*window_place(size, DESKTOP_MARGIN))
+            commands.insert(
+                0, ["Xephyr", "-screen", screen, "-title", "screenbot", "-no-host-grab"]
+            )
     return [command for command in commands if shutil.which(command[0])]
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import cv2
 import numpy as np
@@ -51,6 +51,13 @@ class RealScreen:
 
         with suppress(ScreenShotError):  # the display closed first
             self._capture.close()
+
+
+def window_place(size: tuple[int, int], margin: int = 0) -> tuple[int, int, int, int]:
+    """Left, top, width and height for a new window: `size`, or what the first monitor can hold."""
+    with closing(RealScreen()) as screen:
+        left, top, width, height = screen.monitors[0].pixels()
+    return left, top, min(size[0], width - margin), min(size[1], height - margin)
 
 
 def _box(monitor: Mapping[str, int]) -> Box:

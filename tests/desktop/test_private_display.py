@@ -55,13 +55,20 @@ def test_the_environment_is_pointed_at_it_and_then_put_back(monkeypatch):
     assert not authority.exists()
 
 
-def test_it_shows_in_a_window_where_there_is_a_desktop():
+def test_on_a_desktop_it_shows_in_a_window_that_fits():
     program_or_skip("Xephyr")
-    with hidden_display() as desktop, private_display((640, 480)) as nested:
+    with hidden_display((900, 580)) as desktop, private_display((640, 900)) as nested:
         assert nested.visible
         assert nested.name != desktop.name
         with open_desktop(dry_run=True) as inside:
             assert inside.screen.bounds == Box(0, 0, 640, 480)
+
+
+def test_a_stale_display_variable_gives_a_hidden_display(monkeypatch):
+    program_or_skip("Xvfb")
+    monkeypatch.setenv("DISPLAY", "not a display")
+    with private_display(window_manager=False) as display:
+        assert not display.visible
 
 
 def test_with_no_server_installed_it_says_what_to_install(monkeypatch, tmp_path):
