@@ -31,7 +31,11 @@ from screenbot.storage.video import check_video_path
 
 LOAD_SECONDS = 60
 # Some looks can be calibrated only in motion, and the bot does not know the key that restarts.
-UNATTENDED = {"snake": "patience_ms=4000&again_ms=1200", "tetris": "again_ms=1200"}
+UNATTENDED = {
+    "snake": "patience_ms=4000&again_ms=1200",
+    "tetris": "again_ms=1200",
+    "versus": "wait=1&patience_ms=6000",
+}
 
 
 def page_query(texts: Sequence[str]) -> str:
