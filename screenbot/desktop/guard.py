@@ -27,7 +27,7 @@ class FocusGuard:
             (x, y) for m in monitors for x in (m.left, m.right - 1) for y in (m.top, m.bottom - 1)
         ]
         # Under tmux or ssh the terminal is not our ancestor, but it has the focus as we start.
-        first = windows.focused()
+        first = windows.focused() if terminal_pids else None
         self._first_terminal = first.id if first and TERMINAL_KINDS.search(first.kind) else None
 
     def obstacle(self, board: Box) -> str | None:

@@ -41,7 +41,8 @@ def test_a_window_of_an_ancestor_is_our_terminal():
 
 def test_a_game_in_another_terminal_can_be_played():
     windows = FakeWindows(Window(2, GAME.box, kind="xterm"))
-    guard = FocusGuard(windows, MONITORS, ())
+    assert FocusGuard(windows, MONITORS, ()).obstacle(BOARD) is None  # we have no terminal
+    guard = FocusGuard(windows, MONITORS, {7})
     assert guard.obstacle(BOARD)
     windows.focus = Window(3, GAME.box, kind="xterm")
     assert guard.obstacle(BOARD) is None

@@ -96,6 +96,8 @@ def test_our_terminal_is_never_the_game(either, monkeypatch, known_by):
     either.focus(terminal)
     if known_by == "WINDOWID":
         monkeypatch.setitem(os.environ, "WINDOWID", str(terminal.id))
+    else:
+        monkeypatch.setattr(os, "isatty", lambda _: True)
     with open_desktop(dry_run=True) as desktop:
         assert "terminal" in desktop.guard.obstacle(BOARD)
 
