@@ -8,6 +8,8 @@ from screenbot.snake.screen.profile import Looks
 from screenbot.vision.ink import Ink
 from screenbot.vision.palette import Palette, alike
 
+SUDDEN_LOSS = 3
+
 
 class Body:
     def __init__(self, lattice: Lattice, looks: Looks, food: Palette) -> None:
@@ -49,6 +51,11 @@ class Body:
         del self.cells[0]
         self.sure = max(1, self.sure - 1)
 
+    def is_gone(self, ink: Ink, steps: int) -> bool:
+        """Whether more of it has vanished than so many steps explain, as when a game restarts."""
+        dark = len(self.cells) - len(ink.lit.intersection(self.cells))
+        return dark > max(steps + SUDDEN_LOSS, len(self.cells) / 2)
+
     def trim(self, ink: Ink) -> None:
         """Drop the cells that the tail has left."""
         if self.sure < len(self.cells) and not ink.lit.issuperset(self.cells[self.sure :]):
@@ -75,10 +82,6 @@ class Body:
             tail, lambda _, cell: cell in free and ink.colour(cell) in self.palette
         )
         self.cells += self._lattice.thread(tail, found)
-
-    def learn(self, ink: Ink, cell: Cell) -> None:
-        if cell in ink.lit and (colour := ink.colour(cell)) not in self.palette:
-            self.palette.add(colour)
 
     def _holds(self, cell: Cell, ink: Ink) -> bool:
         """False also where food has appeared as the tail left."""

@@ -18,6 +18,7 @@ class Keys:
         layouts = [given] if given else [ARROWS, LETTERS]
         self._ways = deque((layout, held) for held in (hold, not hold) for layout in layouts)
         self._outcomes: deque[bool] = deque(maxlen=REMEMBERED_KEYS)
+        self._usually_held = hold
         self._patience = 2 if given else 1
         self._held: tuple[str, float] | None = None
         self.are_proven = False
@@ -27,7 +28,7 @@ class Keys:
         return self._ways[0][0]
 
     @property
-    def ways_to_try(self) -> int:
+    def layouts_to_try(self) -> int:
         return 1 if self.are_proven else len({id(layout) for layout, _ in self._ways})
 
     @property
@@ -48,6 +49,17 @@ class Keys:
 
     def release_if_stale(self, now: float) -> list[KeyEvent]:
         return self.release() if self._held and now - self._held[1] > LONGEST_HOLD else []
+
+    def did_not_start(self) -> None:
+        if not self.are_proven:
+            self._ways.rotate(-1)
+
+    def started(self) -> None:
+        """The snake moves. It may have started by itself, so holding has proved nothing yet."""
+        if not self.are_proven:
+            layout, hold = self.layout, self._usually_held
+            ways = sorted(self._ways, key=lambda way: (way[1] != hold, way[0] is not layout))
+            self._ways = deque(ways)
 
     def worked(self) -> None:
         self._outcomes.append(True)

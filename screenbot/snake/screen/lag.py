@@ -40,7 +40,7 @@ class Lag:
         self._prior /= self._prior.sum()
         self._belief = self._prior
         self.turns_seen = 0
-        self.is_given = lag is not None
+        self._is_given = lag is not None
         if lag is not None:
             apart = np.abs(LAGS - lag) / 0.05 + np.abs(LATENCIES - (latency or 0.015)) / 0.01
             self._weigh(np.exp(-apart) / self._prior)
@@ -67,7 +67,7 @@ class Lag:
         aims = []
         for wait in waits:
             aims.append(self._aim_at(wait, period))
-            if aims[0].chance >= SURE or not (self.turns_seen or self.is_given):
+            if aims[0].chance >= SURE or not (self.turns_seen or self._is_given):
                 break
         return max(aims, key=lambda aim: aim.chance - WAIT_COST * (aim.wait > waited))
 

@@ -15,7 +15,7 @@ from screenbot.vision.palette import Colour, Palette, alike
 
 FOOD_MEMORY_STEPS = 6  # food may blink
 LAST_CELLS = 3
-DESPERATE_STEPS = 150  # with no wholesome food for so long, some verdict was wrong
+DESPERATE_STEPS = 30  # more than the body could hide food for: then some verdict was wrong
 
 
 class Lore:
@@ -34,6 +34,10 @@ class Lore:
             tail_follows=self.tail_follows,
             harmful=self.harmful.as_hex(),
         )
+
+    @property
+    def _is_desperate(self) -> bool:
+        return self.hungry_steps > self.growth.length + DESPERATE_STEPS
 
     def begin(self, length: int) -> None:
         """A life begins."""
@@ -56,7 +60,7 @@ class Lore:
         self._entered_tail = seen.entered == (self._tail,)
         self._tail = seen.body[self.growth.length - 1] if self.growth.length > 3 else None
         self.hungry_steps = 0 if self._menu(seen) else self.hungry_steps + len(seen.entered)
-        if self.hungry_steps > DESPERATE_STEPS and (things := _unknown(seen) | dict(seen.food)):
+        if self._is_desperate and (things := _unknown(seen) | dict(seen.food)):
             self.harmful.discard(things[min(things)])
 
     def crossed_edge(self, *, on_time: bool) -> None:
@@ -106,6 +110,11 @@ class Lore:
         ways = [(moves[1 : i + 1] + [moves[i]] * steps)[:steps] for i in range(len(moves))]
         return any(after(doubtful, state, way) is None for way in ways)
 
+    def crashes_ahead(self, seen: SnakeSighting, heading: Move | None, steps: int) -> bool:
+        """Whether going straight on would crash within so many steps."""
+        ahead = [heading] * steps if heading else []
+        return after(*self.picture(seen, heading), ahead) is None
+
     def blame(self, seen: SnakeSighting, heading: Move | None, course: Sequence[Move]) -> None:
         """The snake died on its `course`, so what that took on trust is false."""
         rules, state = self.picture(seen, heading)
@@ -130,7 +139,7 @@ class Lore:
         }
         if proven := wholesome.keys() - seen.untried:
             return frozenset(proven)
-        if not wholesome and (seen.food or self.hungry_steps > DESPERATE_STEPS):
+        if not wholesome and (seen.food or self._is_desperate):
             wholesome = {
                 c: colour for c, colour in seen.obstacles.items() if colour not in self.harmful
             }

@@ -27,6 +27,8 @@ class Fruit:
     """Where the head eats it."""
     colour: Colour
     mass: int
+    is_whole: bool
+    """Whether it sits squarely in one cell, as no scrap of writing or debris does."""
 
     def is_like(self, other: "Fruit") -> bool:
         return alike(self.colour, other.colour) and len(self.cells) == len(other.cells)
@@ -94,7 +96,8 @@ def _fruit(blob: Set[Cell], ink: Ink) -> Fruit:
     fullest, most = masses.most_common(1)[0]
     # One cell's fruit may have a leaf or a glow in the next.
     cells = _square_around(masses) if masses.total() > 2 * most else [fullest]
-    return Fruit(fullest, frozenset(cells), ink.colour(fullest), masses.total())
+    whole = len(blob) == 1 and ink.is_bold(fullest) and ink.is_centred(fullest)
+    return Fruit(fullest, frozenset(cells), ink.colour(fullest), masses.total(), whole)
 
 
 def _square_around(masses: Counter[Cell]) -> Iterable[Cell]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from screenbot.geometry import Cell
-from screenbot.snake.rules import MOVES, Move, Rules, State, safe_moves, step
+from screenbot.snake.rules import Move, Rules, State, safe_moves, step
 from screenbot.snake.solver import Solver
 from screenbot.stages import Plan
 
@@ -64,16 +64,3 @@ def trial_turn(rules: Rules, state: State) -> Move | None:
     sideways = [move for move in safe_moves(rules, state) if move is not state.heading]
     move = max(sideways, key=lambda move: free_run(rules, state, move), default=None)
     return move if move and free_run(rules, state, move) >= CLEAR_RUN else None
-
-
-def opening_moves(rules: Rules, state: State) -> list[Move]:
-    """Keys with which to start a waiting game, best first.
-
-    Sideways comes first, as it is safe whichever end of the snake is its head.
-    """
-    along = rules.move_between(state.body[1], state.head) if len(state.body) > 1 else None
-    ends = (along, along.opposite) if along else ()
-    # A snake of one cell may have been taken for its food.
-    snakes = [state] if along else [state, *(State((cell,)) for cell in state.food)]
-    room = {move: min(free_run(rules, snake, move) for snake in snakes) for move in MOVES}
-    return sorted(MOVES, key=lambda move: (room[move] < CLEAR_RUN, move in ends, -room[move]))

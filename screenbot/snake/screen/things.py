@@ -19,6 +19,7 @@ MANY = 3  # so many things of one untried look, beside a rarer one, are obstacle
 SETTLED_STEPS = 3  # what lasts for this many steps is no passing effect
 WRITING_ROWS = 2
 WRITING_REACH = 2  # a score grows by digits
+WHOLE_MASS = 0.6  # of the fruit just eaten
 PROOF_STEPS = 3  # real food makes the snake grow within this many steps
 
 
@@ -27,7 +28,8 @@ class Scene:
     fruit: list[Fruit] = field(default_factory=list)
     obstacles: list[Fruit] = field(default_factory=list)
     walls: set[Cell] = field(default_factory=set)
-    clutter: list[set[Cell]] = field(default_factory=list)
+    message: int = 0
+    """The cells of the largest piece of writing that has come up since the last step."""
 
 
 class Things:
@@ -148,8 +150,9 @@ class Things:
             if self._settled(wall) or not any(map(self.is_veiled, wall)):
                 scene.walls |= wall
         for blob in shapes.clutter:
-            if not any(map(self._is_near_meal, blob)):
-                scene.clutter.append(blob)
+            if not all(map(self._is_near_meal, blob)):
+                new = sum(self._since[cell] == self._steps for cell in blob)
+                scene.message = max(scene.message, new)
                 if self._settled(blob):
                     self._ground.absorb(ink, blob)
         fruit = self._without_writing(shapes.fruit, ink)
@@ -163,7 +166,10 @@ class Things:
         return scene
 
     def _lasts(self, fruit: Fruit) -> bool:
-        """Whether a fruit has kept its place and its looks for a while, as no spark does."""
+        """Whether a thing is too solid to be a spark, or has kept its place and looks too long."""
+        meal = self._meal
+        if meal and fruit.is_whole and fruit.mass >= WHOLE_MASS * meal.fruit.mass:
+            return True
         step, first = self._first_looks.get(fruit.cell, (self._steps, fruit))
         return self._steps - step >= SETTLED_STEPS and first.is_like(fruit)
 
@@ -180,7 +186,7 @@ class Things:
         for one in untried:
             col, row = one.cell
             reach = range(col - WRITING_REACH, col + WRITING_REACH + 1)
-            if any((near, row) in lines for near in reach) and not ink.is_bold(one.cell):
+            if any((near, row) in lines for near in reach) and not one.is_whole:
                 writing.add(one.cell)
         lasting = [cell for cell in writing if self._settled([cell]) and not self.is_veiled(cell)]
         self._ground.absorb(ink, lasting)

@@ -5,6 +5,9 @@ from statistics import median
 
 REMEMBERED_TICKS = 5  # few, since some games speed up at every meal
 USUAL_PERIOD = 0.15
+SLOWEST_PERIOD = 1.2
+STILL_TICKS = 3.5  # a snake that has not moved for so many ticks,
+STILL_SECONDS = 0.6  # and for so long, has stopped
 
 
 class TickLock:
@@ -22,6 +25,11 @@ class TickLock:
     @property
     def period(self) -> float:
         return median(self._periods) if self._periods else USUAL_PERIOD
+
+    @property
+    def longest_step(self) -> float:
+        """How long a snake that is under way can seem to stand still."""
+        return max(STILL_SECONDS, STILL_TICKS * self.period) if self.is_locked else SLOWEST_PERIOD
 
     def tick(self, steps: int, captured: float, looked_before: float) -> None:
         """A capture showed `steps` ticks that the capture at `looked_before` did not."""

@@ -59,13 +59,13 @@ class Turns:
             expected[tick] = turn.move
         return expected
 
-    def give_up(self) -> None:
-        """The snake has died, so a turn that never showed was missed."""
-        for turn in self.flying[:1]:
-            self.missed += 1
-            self._lag.landed(turn.wait, turn.period, turn.due - turn.sent)
-            if not self._keys.are_proven:
-                self._keys.failed()
+    def came_too_late(self) -> None:
+        """The snake has crashed for want of the turn that was due first."""
+        turn = self.flying[0]
+        self.missed += 1
+        self._lag.landed(turn.wait, turn.period, turn.due - turn.sent)
+        if not self._keys.are_proven:
+            self._keys.failed()
         self.clear()
 
     def clear(self) -> None:
