@@ -10,7 +10,7 @@ from screenbot.errors import Unsure
 from screenbot.stages import Game, ProfileT
 
 GLANCE_SECONDS = 0.03
-FIRST_LOOK_SECONDS = 0.7
+FIRST_LOOK_SECONDS = 0.5
 LOOK_SECONDS = 0.3
 WATCH_PER_THOUGHT = 2.0  # the game goes unseen during a fit, so most of the time is for watching
 FRESH_EVERY = 3  # fits, one forgets the past, in case the window has moved or the page scrolled

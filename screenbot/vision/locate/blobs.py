@@ -55,13 +55,13 @@ def things_on(picture: Image) -> list[Blob]:
 
 def _blobs_in(contrast: Plane) -> list[Blob]:
     largest = LARGEST_SIDE_SHARE * max(contrast.shape)
-    groups = [b for b in _groups(contrast > FAINTEST_CHANGE) if _longer_side(b) <= largest]
+    groups = [b for b in _groups(contrast > FAINTEST_CHANGE) if longer_side(b) <= largest]
     cores = [core for group in groups for core in _cores(contrast, group)]
-    cores = [core for core in cores if _longer_side(core) >= SMALLEST_SIDE][:MOST_BLOBS]
+    cores = [core for core in cores if longer_side(core) >= SMALLEST_SIDE][:MOST_BLOBS]
     return [_blob(contrast, bounds) for bounds in _glyphs_joined(cores)]
 
 
-def _longer_side(bounds: Bounds) -> int:
+def longer_side(bounds: Bounds) -> int:
     return max(bounds[2] - bounds[0], bounds[3] - bounds[1])
 
 
@@ -70,7 +70,7 @@ def _cores(contrast: Plane, group: Bounds) -> Iterator[Bounds]:
     patch = contrast[group[1] : group[3], group[0] : group[2]]
     bold = patch >= CORE_SHARE * patch.max()
     parts = (
-        _groups(bold) if _longer_side(group) > LARGE_GROUP else [(0, 0, LARGE_GROUP, LARGE_GROUP)]
+        _groups(bold) if longer_side(group) > LARGE_GROUP else [(0, 0, LARGE_GROUP, LARGE_GROUP)]
     )
     for left, top, right, bottom in parts:
         x, y, width, height = cv2.boundingRect(bold[top:bottom, left:right].view(np.uint8))

@@ -14,7 +14,7 @@ from screenbot.vision.locate.visits import visited_cells
 LEAST_SUPPORT = 15.0  # chance alone gives a field of text or video about 10
 LEAST_LEAD = 3.0  # odds of 20 to 1
 ACTIVITY = 4.0  # for each e-fold of cells in which something moved
-OPEN_SIDE = 4.0
+OPEN_SIDE = 10.0  # against each side that nothing marks
 NO_CELLS = (
     "Nothing on the screen shows the cells of a board. Start the game and let it run in full "
     "view, or give --region and --grid."

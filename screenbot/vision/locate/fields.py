@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from screenbot.vision.locate.blobs import Bounds
-from screenbot.vision.locate.evidence import Evidence
+from screenbot.vision.locate.blobs import Bounds, longer_side, things_on
+from screenbot.vision.locate.evidence import Blobs, Evidence
 from screenbot.vision.locate.pixels import Plane, column_means
 from screenbot.vision.locate.ruler import Field, Span
 
@@ -38,7 +38,7 @@ def framed_fields(evidence: Evidence) -> list[Field]:
 
 def windows(evidence: Evidence) -> Iterator[Field]:
     """The surroundings of the busiest places, for boards that have no frame."""
-    moved = evidence.moved
+    moved = evidence.moved if evidence.moved.items else _still_blocks(evidence)
     lengths = (moved.bounds[:, 2:] - moved.bounds[:, :2]).max(axis=1)
     reaches = np.clip(WINDOW_BLOBS * lengths, SMALLEST_FIELD, 3 * SMALLEST_FIELD)
     distances = np.abs(moved.centres[:, None] - moved.centres).max(axis=2, initial=0)
@@ -50,6 +50,12 @@ def windows(evidence: Evidence) -> Iterator[Field]:
         (x, y), reach = moved.centres[seed].tolist(), float(reaches[seed])
         yield _window(x, reach, evidence.size[0]), _window(y, reach, evidence.size[1])
         weights = weights * (distances[seed] >= reach)
+
+
+def _still_blocks(evidence: Evidence) -> Blobs:
+    """Solid things of about equal sides, which text is not."""
+    things = things_on(evidence.background)
+    return Blobs.of([[b] for b in things if b.thickness >= max(6, 0.75 * longer_side(b.bounds))])
 
 
 def _window(centre: float, reach: float, limit: int) -> Span:

@@ -13,6 +13,7 @@ from screenbot.vision.locate.pixels import Floats, Indexes, Plane, ramp, sampled
 from screenbot.vision.locate.ruler import Lattice, Ruler, pixels_of
 
 FAINTEST_PATTERN = 0.4  # levels of contrast
+FADING = 3.0  # how much bolder or fainter a grid may grow over a gradient
 MISMATCH = 0.65  # a blank cell differs from the pattern by 1
 RAIL_CONTRAST = 2.0
 RAIL_CELLS = 0.6  # how far from the cells a frame may be
@@ -25,7 +26,10 @@ class Strips:
     """For each strip, from 0 (not at all) to 1 (surely)."""
 
     foreign: Floats
-    """It lacks the pattern of the board's own strips: grid lines, dots or checks."""
+    """It lacks the pattern of the board's own strips: grid lines, dots or checks.
+
+    Within the frame that says less, since spawn rows often look different.
+    """
     cluttered: Floats
     """It has far more edges than they have."""
     railed: Floats
@@ -51,7 +55,7 @@ def strips_along(evidence: Evidence, lattice: Lattice, ruler: Ruler, axis: int) 
     stacked = (filled.mean(axis=1) >= STACKED_SHARE) & (ink.min(axis=1) < FILLED_CONTRAST / 2)
     stacked[1:-1] |= stacked[:-2] & stacked[2:] & (ink[1:-1].max(axis=1) > FILLED_CONTRAST)
     return Strips(
-        _foreign(cells, ~filled, known),
+        _foreign(cells, ~filled | ~stacked[:, None], known) * (1 - ramp(railed, 0, 0.5) / 2),
         ramp(amounts - 3 * np.median(amounts[known]), 3, 6),
         ramp(railed, 0, 0.5),
         ramp(railed, 0.3, 0.5) * stacked,
@@ -70,7 +74,9 @@ def _foreign(cells: Floats, empty: NDArray[np.bool_], known: Indexes) -> Floats:
     pattern = np.median(cells[known][empty[known]], axis=0)
     if pattern.max() < max(FAINTEST_PATTERN, 2.5 * pattern.min()):
         return np.zeros(len(cells))
-    matches = empty & (np.abs(cells - pattern).sum(axis=2) < MISMATCH * pattern.sum())
+    gains = np.clip(cells.sum(axis=2) / pattern.sum(), 1 / FADING, FADING)
+    misses = np.abs(cells / gains[:, :, None] - pattern).sum(axis=2)
+    matches = empty & (misses < MISMATCH * pattern.sum())
     shares = matches.sum(axis=1) / np.maximum(1, empty.sum(axis=1))
     return ramp(shares, 0.35, 0.15) * ramp(np.mean(shares[known]), 0.3, 0.5)
 
