@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+SCRATCH_PREFIX = "screenbot-kernels-"
+
 
 def ensure_kernel_cache() -> None:
     if os.environ.get("NUMBA_CACHE_DIR") or _writable(Path(__file__).parent / "__pycache__"):
@@ -24,6 +26,6 @@ def _scratch_folder() -> str:
     import shutil
     import tempfile
 
-    folder = tempfile.mkdtemp(prefix="screenbot-kernels-")
+    folder = tempfile.mkdtemp(prefix=SCRATCH_PREFIX)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder

@@ -1,8 +1,9 @@
 """The command line. Commands import their work inside the call, so that --help is quick."""
 
-import os
 import sys
+from typing import NoReturn
 
+from screenbot.cli.output import say
 from screenbot.errors import ScreenbotError
 
 
@@ -12,12 +13,14 @@ def main() -> None:
     try:
         app()
     except ScreenbotError as error:
-        print(f"screenbot: {error}", file=sys.stderr)
-        sys.exit(error.exit_code)
+        _fail(str(error), error.exit_code)
+    except ImportError as error:
+        _fail(f"A library cannot be loaded: {error}. `screenbot doctor` says how to mend it.")
     except OSError as error:  # such as a name too long, or a full disk behind standard output
-        place = f" ({os.fsdecode(error.filename)})" if error.filename else ""
-        print(
-            f"screenbot: {error.strerror or error}{place}. Mend that, and try again.",
-            file=sys.stderr,
-        )
-        sys.exit(1)
+        place = f" ({error.filename})" if error.filename else ""
+        _fail(f"{error.strerror or error}{place}. Mend that, and try again.")
+
+
+def _fail(message: str, exit_code: int = 1) -> NoReturn:
+    say(f"screenbot: {message}")
+    sys.exit(exit_code)

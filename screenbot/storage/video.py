@@ -1,5 +1,6 @@
 """Writing pictures to an MP4, WebM or GIF file as they come, in constant memory."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def check_video_path(path: Path, *, overwrite: bool) -> None:
 
 
 class VideoWriter:
-    """Every picture is brought to the size of the first."""
+    """Every picture is fitted into the size of the first."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -58,10 +59,20 @@ class VideoWriter:
             if self._file is None:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self._file = (_Gif if self._is_gif else _Movie)(self.path, *image.shape[1::-1])
-            resized = cv2.resize(image, self._file.size, interpolation=cv2.INTER_AREA)
-            self._file.write(np.asarray(resized, np.uint8), ticks)
+            self._file.write(_letterboxed(image, *self._file.size), ticks)
         except OSError as error:
             raise write_failure(self.path, error) from error
+
+
+def _letterboxed(image: Image, width: int, height: int) -> Image:
+    scale = min(width / image.shape[1], height / image.shape[0])
+    across, down = (max(1, round(side * scale)) for side in image.shape[1::-1])
+    left, top = (width - across) // 2, (height - down) // 2
+    boxed = np.zeros((height, width, 3), np.uint8)
+    boxed[top : top + down, left : left + across] = cv2.resize(
+        image, (across, down), interpolation=cv2.INTER_AREA
+    )
+    return boxed
 
 
 class _Movie:
@@ -94,8 +105,9 @@ class _Gif:
     def write(self, image: Image, ticks: int) -> None:
         left, top, width, height = 0, 0, *self.size
         if self._previous is not None:
-            changed = cv2.absdiff(image, self._previous).max(axis=2)
-            left, top, width, height = cv2.boundingRect(changed)
+            channels_in_line = cv2.absdiff(image, self._previous).reshape(height, -1)
+            first, top, span, height = cv2.boundingRect(channels_in_line)
+            left, width = first // 3, math.ceil((first + span) / 3) - first // 3
         self._previous = image
         patch = image[top : top + max(1, height), left : left + max(1, width), ::-1]
         indexed = PIL.Image.fromarray(patch).quantize(method=PIL.Image.Quantize.FASTOCTREE)

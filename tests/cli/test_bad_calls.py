@@ -67,3 +67,9 @@ def test_help_loads_none_of_the_slow_libraries():
     script = "import sys, screenbot.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "cv2", "pydantic", "rich", "pyautogui"} & set(loaded)
+
+
+def test_a_library_that_will_not_load_points_to_doctor(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "screenbot.playback.replay", None)
+    code, _, err = command("replay", ".")
+    assert (code, "screenbot doctor" in err) == (1, True)
