@@ -13,6 +13,7 @@ from screenbot.vision.locate import NO_CELLS, Evidence, Sizes, find_boards, refi
 
 MOST_BOARDS = 3  # that the game is asked to learn
 WEAKEST_SHARE = 0.4  # of the best board's score: below it, a board is a preview or a logo
+REFINING_SUPPORT = 3.0  # with less, the pictures have nothing to add to a given box
 OVERRULING_SUPPORT = 30.0  # what the pictures need before they may contradict a person
 OVERRULING_RATIO = 3.0
 
@@ -112,4 +113,6 @@ def _as_told(evidence: Evidence, told: Grid, sizes: Sizes) -> list[Guess]:
             "leave them out."
         )
         return [Guess(refined.grid, doubt)]
-    return [Guess(refined.grid), Guess(told)]
+    return (
+        [Guess(refined.grid), Guess(told)] if refined.support >= REFINING_SUPPORT else [Guess(told)]
+    )

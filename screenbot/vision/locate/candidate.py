@@ -11,7 +11,7 @@ from screenbot.vision.locate.lattice import Fit
 from screenbot.vision.locate.ruler import SAME_PLACE
 from screenbot.vision.locate.visits import visited_cells
 
-LEAST_SUPPORT = 15.0  # chance alone gives a field of text or video about 10
+LEAST_SUPPORT = 15.0  # text and video can reach this too, and are left to the game to refuse
 LEAST_LEAD = 3.0  # odds of 20 to 1
 ACTIVITY = 4.0  # for each e-fold of cells in which something moved
 OPEN_SIDE = 10.0  # against each side that nothing marks

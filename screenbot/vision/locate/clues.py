@@ -12,7 +12,7 @@ from screenbot.vision.locate.ruler import Field, pixels_of
 STRAY_SHARE = 0.3  # of blobs have nothing to do with the cells
 SLIDING_SHARE = 0.15
 THINNEST_SHARE = 0.4  # of blobs are one cell thick, at least
-TOO_FINE = 10.0  # against cells so small that they are not
+TOO_FINE = 14.0  # against cells so small that they are not
 # A stretch's worth by its length over its blob's breadth. A smooth mover changes a sliver or a
 # round-ended cell and a half, and neither says where the cells are along its way.
 WORTH_BY_SHAPE = (0.3, 0.6, 0.85, 1.15, 1.3, 1.7, 1.9), (0.1, 0.3, 1, 1, 0.4, 0.4, 1)
@@ -118,7 +118,7 @@ def _strides(low: Floats, high: Floats, weights: Floats) -> tuple[Floats, Floats
     """
     twins = (high - low)[:, None] == high - low
     strides = low - np.where(twins, low, np.inf).min(axis=1, initial=np.inf)
-    return strides, STRIDE_WORTH * np.minimum(weights, 1) ** 2 * (strides > 4)
+    return strides, STRIDE_WORTH * np.minimum(weights, 1) * (strides > 4)
 
 
 def _thickness(blobs: Blobs) -> tuple[float, float]:

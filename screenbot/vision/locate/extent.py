@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from screenbot.vision.locate.borders import Borders, Lines, borders_along
+from screenbot.vision.locate.borders import Borders, borders_along
 from screenbot.vision.locate.evidence import Evidence
 from screenbot.vision.locate.pixels import Floats, ramp
 from screenbot.vision.locate.priors import IMPOSSIBLE, Sizes
@@ -18,7 +18,7 @@ OFF_LINE = 0.9  # of that, for a line with padding before it
 CORNER = 1.5  # more, where the frame of the two neighbouring sides ends
 REACHED = 1.0  # for a side up to which things moved
 CUT_OFF = 10.0  # against a side beyond which things moved from cell to cell
-CROSSING, LATER_CROSSING = 6.0, 0.5  # against the first border within the board, and each further
+CROSSING, LATER_CROSSING = 6.0, 2.0  # against the first border within the board, and each further
 WEAK_CROSSING, UNRAILED = 1.0, 3.0  # against a weak one, and more if no frame runs beside it
 VISITED, UNVISITED = 0.6, 0.03  # for each strip in which something moved, and against each other
 LEAST_LEAD = 1.5  # of a side over the best other place for it
@@ -73,11 +73,15 @@ class _Runs:
         self._framed = self.borders.unbroken.through * (1 - self._strips.stacked)
         # One visit may be a snake's head in the wall, and a frame moves when the board shakes.
         self.busy = ramp(self._visits, 1, 3) * (1 - 0.8 * self._framed)
-        self._in_play = np.maximum(self.busy, self._strips.stacked)
+        stacked, occupied = self._strips.stacked, self._strips.occupied
+        self._in_play = np.maximum(self.busy, stacked)
+        # Blocks draw an unbroken line only if those on one side cover the holes on the other.
+        by_blocks = np.maximum(stacked[:-1] * occupied[1:], occupied[:-1] * stacked[1:])
+        self._framing = self.borders.unbroken.between * (1 - np.pad(by_blocks, 1))
 
     def side_scores(self, outward: int) -> Floats:
         """For starting (-1) or ending (1) at each line."""
-        strips, long, unbroken = self._strips, self.borders.long, self.borders.unbroken
+        strips, long = self._strips, self.borders.long
 
         def outer(values: Floats, way: int = outward) -> Floats:
             return np.pad(values, (0, 1) if way > 0 else (1, 0))
@@ -90,7 +94,7 @@ class _Runs:
         stacked = outer(strips.stacked)
         border = np.maximum.reduce(
             [
-                unbroken.between * (1 - stacked * inner(self._in_play)),
+                self._framing,
                 OFF_LINE * outer(self._framed),
                 outer(strips.foreign) * (1 - stacked),
                 WEAK_BORDER * np.maximum.reduce(weak) * (1 - stacked),
@@ -101,8 +105,15 @@ class _Runs:
 
     def inside_scores(self) -> Floats:
         """Lines x lines: for taking in all that lies from one to the other."""
-        strong = self._crossings(self.borders.unbroken, self._strips.foreign)
-        weak = np.minimum(self._crossings(self.borders.long, self._strips.cluttered), 1)
+        strips, long, play = self._strips, self.borders.long, self._in_play
+        strong = _crossings(
+            self._framing * (1 - _on_both_sides(self.busy)),
+            np.maximum(self.borders.unbroken.through, strips.foreign) * (1 - play),
+        )
+        weak = _crossings(
+            long.between * (1 - _on_both_sides(play)),
+            np.maximum(long.through, strips.cluttered) * (1 - play),
+        ).clip(max=1)
         unrailed = np.minimum(_sums(1 - self._strips.railed), 1)
         cost = np.maximum(
             CROSSING * np.minimum(strong, 1), weak * (WEAK_CROSSING + UNRAILED * unrailed)
@@ -110,11 +121,15 @@ class _Runs:
         visited = VISITED * np.minimum(self._visits, 1) * (1 - self._framed) - UNVISITED
         return np.asarray(_sums(visited) - cost - LATER_CROSSING * strong)
 
-    def _crossings(self, lines: Lines, odd: Floats) -> Floats:
-        play = self._in_play
-        between = lines.between * (1 - np.pad(np.minimum(play[:-1], play[1:]), 1))
-        through = np.maximum(lines.through, odd) * (1 - play)
-        return np.asarray(np.maximum(0, _sums(through + between[1:]) - between))
+
+def _on_both_sides(strips: Floats) -> Floats:
+    """For each line."""
+    return np.pad(np.minimum(strips[:-1], strips[1:]), 1)
+
+
+def _crossings(lines: Floats, strips: Floats) -> Floats:
+    """Lines x lines: the sum over the lines and strips that lie strictly between the two."""
+    return np.asarray(np.maximum(0, _sums(strips + lines[1:]) - lines))
 
 
 def _sums(values: Floats) -> Floats:

@@ -27,10 +27,11 @@ def find_boards(evidence: Evidence, sizes: Sizes) -> list[Candidate]:
     tried: set[tuple[int, ...]] = set()
     found = [c for f in [*fields, *windows(evidence)] for c in _settle(evidence, f, sizes, tried)]
     distinct: list[Candidate] = []
-    for candidate in sorted(found, key=lambda candidate: -candidate.score):
-        if not any(candidate.is_like(better.grid) for better in distinct):
+    # One board is often reached from several fields, of which the best framed leaves least doubt.
+    for candidate in sorted(found, key=lambda board: (board.doubt() is not None, -board.score)):
+        if not any(candidate.is_like(kept.grid) for kept in distinct):
             distinct.append(candidate)
-    return distinct
+    return sorted(distinct, key=lambda board: -board.score)
 
 
 def _settle(

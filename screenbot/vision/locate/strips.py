@@ -36,6 +36,8 @@ class Strips:
     """The frame runs past both its ends."""
     stacked: Floats
     """It is partly filled, between the same rails: a stack of blocks, or a coiled snake."""
+    occupied: Floats
+    """At least one of its cells is filled."""
 
 
 def strips_along(evidence: Evidence, lattice: Lattice, ruler: Ruler, axis: int) -> Strips:
@@ -59,6 +61,7 @@ def strips_along(evidence: Evidence, lattice: Lattice, ruler: Ruler, axis: int) 
         ramp(amounts - 3 * np.median(amounts[known]), 3, 6),
         ramp(railed, 0, 0.5),
         ramp(railed, 0.3, 0.5) * stacked,
+        filled.any(axis=1) * 1.0,
     )
 
 
