@@ -6,6 +6,7 @@ from pathlib import Path
 from numba import njit
 
 from screenbot.errors import ScreenbotError
+from screenbot.kernel_cache import SCRATCH_PREFIX
 
 
 def _triangle(n: int) -> int:
@@ -21,9 +22,7 @@ def check_kernels() -> str:
             "numba is not compiling, so play is too slow. Unset NUMBA_DISABLE_JIT."
         )
     folder = Path(str(kernel.stats.cache_path))
-    if folder.parent.name.startswith("screenbot-kernels-") or not any(
-        folder.glob("*_triangle*.nbi")
-    ):
+    if folder.parent.name.startswith(SCRATCH_PREFIX) or not any(folder.glob("*_triangle*.nbi")):
         raise ScreenbotError(
             "Kernels compile, but there is nowhere to keep them, so every run compiles them again. "
             "Set NUMBA_CACHE_DIR to a folder that you can write to."

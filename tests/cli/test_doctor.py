@@ -12,6 +12,7 @@ from screenbot.desktop.key_sender import KeySender
 from screenbot.desktop.screen import RealScreen
 from screenbot.devices import Frame
 from screenbot.geometry import Box
+from screenbot.kernel_cache import SCRATCH_PREFIX
 from tests.support.browser import browser_or_skip
 from tests.support.display import hidden_display
 
@@ -49,6 +50,11 @@ def test_broken_libraries_are_named_with_their_cures(tmp_path):
     assert code == 1
     assert "apt install libgl1" in said["libraries"]
     assert "Unset NUMBA_DISABLE_JIT" in said["kernels"]
+
+
+def test_a_kernel_cache_that_will_not_last_is_named(tmp_path):
+    _, said = doctor(NUMBA_CACHE_DIR=str(tmp_path / f"{SCRATCH_PREFIX}1"))
+    assert "nowhere to keep them" in said["kernels"]
 
 
 def wallpaper(screen, box):

@@ -1,0 +1,71 @@
+"""`screenbot demo` as a user runs it: real Chromium, real capture, real keys."""
+
+import json
+import os
+import subprocess
+import sys
+
+import PIL.Image
+import pytest
+
+from screenbot.cli.demo_run import page_query
+from tests.support.browser import browser_or_skip
+from tests.support.display import hidden_display, program_or_skip
+
+
+@pytest.fixture
+def demo(tmp_path):
+    browser_or_skip()
+    program_or_skip("Xvfb")
+
+    def run(arguments):
+        return subprocess.run(
+            [sys.executable, "-m", "screenbot", "demo", *arguments.split()],
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)},
+        )
+
+    return run
+
+
+def result_of(done):
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@pytest.mark.browser
+def test_with_no_display_snake_is_played_unaided_and_leaves_a_gif(demo, tmp_path):
+    done = demo("snake --page seed=1,cols=8,rows=8,wrap=1,tick_ms=160 --seconds 20 --json")
+    result = result_of(done)
+    assert (result["game"], result["ended_by"]) == ("snake", "seconds")
+    assert result["score"] >= 5, done.stderr
+    assert 0 < result["reaction_ms"]["p50"] <= result["reaction_ms"]["p99"]
+    [video] = tmp_path.rglob("*.gif")
+    assert str(video) in done.stderr
+    with PIL.Image.open(video) as gif:
+        assert gif.n_frames > 20
+
+
+@pytest.mark.browser
+def test_on_a_desktop_tetris_is_played_unaided_to_the_end_of_a_sprint(demo, tmp_path):
+    with hidden_display():
+        done = demo(
+            "tetris --page seed=1,goal=8,again_ms=0 --games 1 --seconds 90 --save own.toml --json"
+        )
+    result = result_of(done)
+    assert (result["wins"], result["games"]) == (1, 1), done.stderr
+    assert result["score"] >= 8
+    assert "hard_drop" in (tmp_path / "own.toml").read_text()
+
+
+@pytest.mark.browser
+def test_a_wrong_page_option_is_named(demo):
+    done = demo("snake --page tick_ms=soon --json")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert 'tick_ms must be a number from 17 to 5000, not "soon"' in done.stderr
+
+
+def test_page_options_as_people_write_them():
+    assert page_query(["?a=1&b=2", "c=3, wrap", "d=#"]) == "a=1&b=2&c=3&wrap=&d=%23"
