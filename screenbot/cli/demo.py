@@ -34,6 +34,7 @@ def demo(
     """
     from screenbot.cli.demo_run import Demo, open_for_a_person, page_query
     from screenbot.cli.starting_point import base_profile
+    from screenbot.games import game_of
     from screenbot.loop.sitting import Request
     from screenbot.stages import PilotOptions
 
@@ -42,6 +43,8 @@ def demo(
     if by_hand:
         open_for_a_person(base.game, query)
         return
+    if not query and not base.keys:  # options can take keys away, and then the bot finds them
+        base = base.changed(keys=dict(game_of(base.game).usual_keys))
     request = Request(
         base, options=PilotOptions(solver), seconds=seconds, games=games, record=record
     )

@@ -1,4 +1,4 @@
-"""The work of `screenbot demo`. The bot is told only the kind of game, as on any other page."""
+"""The work of `screenbot demo`. The bot finds and plays the game as on any other page."""
 
 import json
 import math

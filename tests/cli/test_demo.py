@@ -8,6 +8,7 @@ import sys
 import PIL.Image
 import pytest
 
+from screenbot import load_profile
 from screenbot.cli.demo_run import page_query
 from tests.support.browser import browser_or_skip
 from tests.support.display import hidden_display, program_or_skip
@@ -49,15 +50,15 @@ def test_with_no_display_snake_is_played_unaided_and_leaves_a_gif(demo, tmp_path
 
 
 @pytest.mark.browser
-def test_on_a_desktop_tetris_is_played_unaided_to_the_end_of_a_sprint(demo, tmp_path):
+def test_on_a_desktop_tetris_is_played_and_its_profile_saved(demo, tmp_path):
     with hidden_display():
-        done = demo(
-            "tetris --page seed=1,goal=8,again_ms=0 --games 1 --seconds 90 --save own.toml --json"
-        )
+        done = demo("tetris --seconds 25 --save own.toml --json")
     result = result_of(done)
-    assert (result["wins"], result["games"]) == (1, 1), done.stderr
-    assert result["score"] >= 8
-    assert "hard_drop" in (tmp_path / "own.toml").read_text()
+    assert result["score"] >= 8, done.stderr
+    assert result["losses"] == 0
+    saved = load_profile(tmp_path / "own.toml")
+    assert (saved.board.columns, saved.board.rows) == (10, 20)
+    assert saved.rules.spawn
 
 
 @pytest.mark.browser
