@@ -18,11 +18,13 @@ from screenbot.tetris.screen.steering import Steering
 from screenbot.tetris.screen.well import Pose
 
 STEADY_SECONDS = 0.07  # for a stack that is not the one foreseen
+SPARKS_SECONDS = 0.25  # the same, after rows were cleared
 ANIMATION_SECONDS = 1.0
 DROP_SECONDS = 0.45  # outlasts a stall, since a second hard drop would hit the next piece
 SHORTEST_DROP = 0.025
 TRIES_WITH_TURNS, TRIES = 9, 14
 SLIDING_ROWS = 4  # some games animate a hard drop
+MOST_DUD_DROPS, REST_DROPS = 3, 25  # then soft drop stands in for the hard drop key
 TUCK_FAILURES = 2
 QUEUE_TO_PLAN_AHEAD = 4
 
@@ -42,7 +44,7 @@ class Flight:
         self._foreseen: int | None = None
         """The stack that the last drop should leave."""
         self._ahead: dict[Situation, Route] = {}
-        self._tuck_failures = 0
+        self._tuck_failures = self._dud_drops = self._hard_drop_rest = 0
 
     def run(self) -> Routine[None]:
         seat = self._seat
@@ -86,7 +88,8 @@ class Flight:
             )
 
         while seat.same_piece:
-            if seat.now - began >= (STEADY_SECONDS if in_play() else ANIMATION_SECONDS):
+            steady = SPARKS_SECONDS if self._life.pending else STEADY_SECONDS
+            if seat.now - began >= (steady if in_play() else ANIMATION_SECONDS):
                 return True
             yield
         return False
@@ -173,7 +176,8 @@ class Flight:
         self._foreseen, self._dropped_at = well.cleared(locked), seat.now
         self._life.dropping(well.full_rows(locked))
         self.stash.dropping()
-        if Action.HARD_DROP in seat.keys:
+        self._hard_drop_rest = max(0, self._hard_drop_rest - 1)
+        if Action.HARD_DROP in seat.keys and not self._hard_drop_rest:
             yield from self._hard_drop(pose, landing)
         else:
             yield from self.descent.land(pose)
@@ -194,5 +198,8 @@ class Flight:
         while not (yield from seat.until(landed, DROP_SECONDS + seat.pace.patience)):
             if seat.pose is None or seat.pose.row < row + SLIDING_ROWS:
                 seat.missed_keys += 1
+                self._dud_drops += seat.pose is not None and seat.pose.row > pose.row
+                self._hard_drop_rest = REST_DROPS * (self._dud_drops >= MOST_DUD_DROPS)
                 return
             row = seat.pose.row
+        self._dud_drops = 0

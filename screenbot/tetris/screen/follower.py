@@ -82,14 +82,13 @@ class Follower:
         came, went = scene.stack & ~before.stack, before.stack & ~scene.stack
         if 0 < came.bit_count() == went.bit_count() and self._is_ghost_of(scene, came):
             palette.vote(cells.tints_in(came), -MOST_VOTES)
-        if came or went:
+        if came or went or not scene.foreseen:
             return
         if scene.ghost & cells.filled:
             palette.vote(cells.tints_in(scene.ghost), -1 if scene.ghost == before.ghost else -2)
         if self._columns(scene.piece) != self._columns(before.piece):  # a ghost would have moved
             palette.vote(cells.tints_in(scene.stack & cells.filled & ~cells.blocks), 2)
-        if scene.foreseen:
-            self.eye.absorb(cells, scene.clutter & ~well.around(scene.piece | scene.ghost))
+        self.eye.absorb(cells, scene.clutter & ~well.around(scene.piece | scene.ghost))
 
     def _is_ghost_of(self, scene: Scene, moved: int) -> bool:
         """Whether some of the stack has moved along with the piece, under it."""

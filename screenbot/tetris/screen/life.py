@@ -85,7 +85,11 @@ class Life:
         gone = before.bit_count() - stack.bit_count()
         for pieces in range(1, MOST_UNSEEN_PIECES + 1):
             rows, rest = divmod(gone + pieces * PIECE_CELLS, well.cols)
-            if not rest and 0 <= rows <= MOST_ROWS_A_PIECE and (stack or pieces == 1):
+            if (
+                not rest
+                and 0 <= rows <= MOST_ROWS_A_PIECE
+                and (pieces == 1 or (stack and rows <= expected))
+            ):
                 self.lines += rows
                 return rows > 0
         if (not stack and gone > well.cols) or gone > MOST_ROWS_A_PIECE * well.cols:

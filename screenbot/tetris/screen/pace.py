@@ -34,6 +34,8 @@ class Pace:
         self._gears = sorted({*GEARS, given}, key=lambda gear: (gear.tap_ms, not gear.overlap))
         self._gear = self._gears.index(given)
         self._trial_after = [FIRST_TRIAL] * len(self._gears)
+        if given == GEARS[1]:  # it was reached by trial, so the top gear has failed before
+            self._trial_after[0] = LONGEST_WAIT
         self._clean, self._on_trial = 0, False
         self._misses: deque[bool] = deque(maxlen=RECENT)
         self._false_starts = [deque[bool](maxlen=3), deque[bool](maxlen=3)]

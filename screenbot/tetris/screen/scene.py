@@ -11,6 +11,7 @@ from screenbot.tetris.screen.well import PIECE_CELLS, Well
 ALONE, ONE_TINT, OWN_TINT, HAS_GHOST, EACH_NEW_CELL, WAS_HANGING = 4.0, 3.0, 2.0, 2.0, 1.5, 1.0
 CONVINCING = 3.5
 MOST_CANDIDATES = 40
+MOST_MARKS = 14  # a ghost, and a piece that slides down and across at once
 MOST_STRAYS = 2  # pale cells that may be passed over; more may be a piece in a new colour
 
 
@@ -27,6 +28,8 @@ class Scene:
     """Marks that are no part of the game."""
     foreseen: bool = False
     """Whether this follows from an earlier scene by the rules."""
+    entry: int = 0
+    """`piece` as it was first seen."""
 
 
 def completions(well: Well, piece: int, stack: int) -> list[int]:
@@ -61,37 +64,65 @@ def _on_stack(cells: Cells, stack: int, before: Scene) -> Scene | None:
     loose = cells.marked & ~stack
     filled = cells.filled & loose
     needed = filled & cells.bold & ~(before.clutter & ~cells.blocks)
-    if needed.bit_count() > 2 * PIECE_CELLS or filled.bit_count() > 6 * PIECE_CELLS:
+    if needed.bit_count() > MOST_MARKS or filled.bit_count() > 2 * MOST_MARKS:
         return None
-    ghost = _lone_ghost(cells, loose, stack)
+    shadow = _lone_ghost(cells, loose, stack)
+    bare = None if needed & ~shadow else Scene(stack, 0, shadow, loose & ~shadow, foreseen=True)
     awaited = stack != before.stack or not before.piece
-    if ghost and awaited and not needed & ~ghost and well.top(ghost) >= PIECE_CELLS:
-        return Scene(stack, 0, ghost, loose & ~ghost, foreseen=True)  # no piece starts so low
-    scenes = []
-    for whole in well.tetrominoes(filled | well.sky):
-        piece, under = whole & well.board, well.dropped(whole, stack) & ~whole & loose
-        if needed & ~piece & ~under or not piece & ~cells.ghosts:
-            continue
-        if not piece & ~before.clutter and well.fall(whole, stack) and before.piece:
-            continue
-        if under and under & (cells.blocks | cells.like(piece)):
-            continue
-        scenes.append(Scene(stack, piece, under, loose & ~piece & ~under, foreseen=True))
-    if scenes:
-        return min(scenes, key=lambda s: ((s.clutter & filled).bit_count(), -s.ghost.bit_count()))
-    if piece := _sliding_piece(well, loose & ~cells.ghosts, needed & ~cells.ghosts):
-        under = well.dropped(piece, stack) & ~piece & cells.ghosts
-        return Scene(stack, piece, under, foreseen=True)
-    return None if needed & ~ghost else Scene(stack, 0, ghost, loose & ~ghost, foreseen=True)
+    ghost_alone = bare and awaited and PIECE_CELLS <= well.top(shadow) < well.rows
+    was = well.pose(before.piece) if stack == before.stack else None
+
+    def doubts(scene: Scene) -> tuple[bool, int, int]:
+        now = well.pose(scene.piece)
+        swapped = bool(was and now and now.shape.kind is not was.shape.kind and scene.clutter)
+        return swapped, (scene.clutter & filled).bit_count(), -scene.ghost.bit_count()
+
+    scenes: list[Scene] = []
+    for drawings in (_square_on(well, filled), _sliding(well, loose & ~shadow)):
+        scenes += [
+            scene
+            for whole, drawn in drawings
+            if not (ghost_alone and whole & shadow)  # no piece starts so low
+            and (scene := _with_piece(cells, stack, before, whole, drawn))
+            and not needed & scene.clutter
+        ]
+        if scenes and not any(doubts(min(scenes, key=doubts))[:2]):
+            break
+    return min(scenes, key=doubts, default=bare)
 
 
-def _sliding_piece(well: Well, marks: int, needed: int) -> int:
-    """A piece that is drawn between two rows, as the upper of them."""
-    for whole in well.tetrominoes(marks) if marks.bit_count() <= 3 * PIECE_CELLS else ():
-        smear = whole | whole << well.stride
-        if not smear & ~marks and not needed & ~smear and not well.around(smear) & marks:
-            return whole
-    return 0
+def _square_on(well: Well, filled: int) -> Iterator[tuple[int, int]]:
+    """Each tetromino in the filled cells, with the cells that it paints."""
+    return ((whole, whole & well.board) for whole in well.tetrominoes(filled | well.sky))
+
+
+def _sliding(well: Well, loose: int) -> Iterator[tuple[int, int]]:
+    """The same for a piece drawn on its way between cells. It counts as the upper and left."""
+    if loose.bit_count() > MOST_MARKS:
+        return
+    for whole in well.tetrominoes(loose | well.sky):
+        down, across = whole | whole << well.stride, whole | whole << 1
+        for smear in (down, across, down | down << 1):
+            drawn = smear & ~well.sky
+            if not drawn & ~loose and not well.around(drawn) & loose & ~(drawn << well.stride):
+                yield whole, drawn
+
+
+def _with_piece(cells: Cells, stack: int, before: Scene, whole: int, drawn: int) -> Scene | None:
+    well, loose = cells.well, cells.marked & ~stack
+    piece, ghost = whole & well.board, well.dropped(whole, stack) & ~drawn & loose
+    if well.fall(whole, stack):
+        if before.piece and not piece & ~before.clutter:  # text, which was there before
+            return None
+    elif not piece & ~cells.ghosts:
+        return None
+    # Under a new piece may lie its twin, just locked. Under one that is on its way, not so.
+    followed = stack == before.stack and well.top(piece) >= well.top(before.piece) - 1
+    entry = before.entry if followed else piece
+    twin = cells.like(piece) if ghost and drawn == piece else 0
+    if ghost & (twin | cells.blocks if piece == entry else twin):
+        return None
+    return Scene(stack, piece, ghost, loose & ~drawn & ~ghost, foreseen=True, entry=entry)
 
 
 def _lone_ghost(cells: Cells, loose: int, stack: int) -> int:
@@ -105,7 +136,9 @@ def _lone_ghost(cells: Cells, loose: int, stack: int) -> int:
 def afresh(cells: Cells, before: Scene | None) -> Scene:
     """The likeliest scene, with no trust in the stack that was there before."""
     well = cells.well
-    few_ghosts = cells.ghosts if cells.ghosts.bit_count() <= PIECE_CELLS else 0
+    could_be_one = cells.ghosts.bit_count() <= PIECE_CELLS
+    resting = not well.fall(cells.ghosts, cells.filled & ~cells.ghosts)
+    few_ghosts = cells.ghosts if could_be_one and resting else 0
     solid = cells.filled & ~few_ghosts
     new = solid & ~(before.stack | before.piece) if before else 0
     piece, ghost = _likeliest_piece(cells, solid, new if new.bit_count() <= PIECE_CELLS else 0)
@@ -116,7 +149,7 @@ def afresh(cells: Cells, before: Scene | None) -> Scene:
         ghost |= max((well.dropped(w, stack) & few_ghosts for w in wholes), key=int.bit_count)
     else:
         ghost = _lone_ghost(cells, few_ghosts, stack)
-    return Scene(stack, piece, ghost, cells.marked & ~stack & ~piece & ~ghost)
+    return Scene(stack, piece, ghost, cells.marked & ~stack & ~piece & ~ghost, entry=piece)
 
 
 def _likeliest_piece(cells: Cells, solid: int, new: int) -> tuple[int, int]:

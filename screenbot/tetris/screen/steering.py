@@ -153,6 +153,10 @@ class Steering:
         if pose.shape is not goal.shape and _above_board(path, keys):
             seat.mechanics.refused_above()
             yield from self._descent.nudge()
+        elif pose.shape is not goal.shape and (away := self._away_from_wall(pose)):
+            seat.press([away])  # the turn may need more room than its two shapes take
+            if (yield from self._first_answer(pose)):
+                return
         lowered = seat.mechanics.path(seat.well, seat.stack, start._replace(row=pose.row), keys)
         if len(lowered) < len(path):
             return  # it fell beside a block on the way
@@ -164,6 +168,11 @@ class Steering:
             seat.pace.overshot()
         elif first is None or not seat.pace.started(first, missed=True):
             seat.pace.fell_short()
+
+    def _away_from_wall(self, pose: Pose) -> Action | None:
+        right_gap = self._seat.well.cols - pose.col - pose.shape.width
+        away = Action.RIGHT if pose.col < right_gap else Action.LEFT
+        return away if min(pose.col, right_gap) <= 1 and away in self._seat.keys else None
 
 
 def _above_board(path: list[Pose], keys: Keys) -> bool:
