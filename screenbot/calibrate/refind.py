@@ -1,8 +1,7 @@
 """Finding a known board again after its window moved or its page was zoomed."""
 
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic
 
 import numpy as np
@@ -17,11 +16,12 @@ from screenbot.vision.locate import (
     changes_between,
     find_boards,
     is_in_place,
-    shift_of,
+    place_of,
 )
 
 MOST_CHANGES = 6  # older ones may be from before the move
 MOST_STRETCH = 0.03  # by which zooming may change a board's shape, through rounding
+ZOOMS = 25  # tried around that of a board whose cells are hard to place
 SAME_PIXELS = 1.5
 LEAST_SUPPORT = 6.0  # less than a new board needs, since the size and the looks are known
 
@@ -60,15 +60,30 @@ class Refinder(Generic[ProfileT]):
         """First where the last picture of the board has gone, then any board of its shape."""
         grid = self._profile.grid
         old = grid.box
-        if self._last_seen and (shift := shift_of(self._last_seen, frame)):
-            yield replace(old, left=old.left + shift[0], top=old.top + shift[1])
+        if moved := self._matched(frame, [1]):
+            yield moved
         sizes = Sizes(told=(grid.cols, grid.rows))
         for board in find_boards(Evidence([frame], self._changes), sizes):
             box = board.grid.box
             stretch = box.width / box.height * old.height / old.width - 1
-            plain = board.support >= LEAST_SUPPORT and not board.open_sides
-            if plain and abs(stretch) <= MOST_STRETCH:
+            if board.support < LEAST_SUPPORT or board.open_sides or abs(stretch) > MOST_STRETCH:
+                continue
+            if board.rival is None:
                 yield box
+            else:
+                zooms = box.width / old.width * (1 + MOST_STRETCH * np.linspace(-1, 1, ZOOMS))
+                around = frame.cropped(self._profile.moved_to(box).view.grown(box.width / 10))
+                if zoomed := self._matched(around, zooms):
+                    yield zoomed
+
+    def _matched(self, frame: Frame, zooms: Iterable[float]) -> Box | None:
+        """The board's box where its last picture matches."""
+        if self._last_seen is None or (new := place_of(self._last_seen, frame, zooms)) is None:
+            return None
+        old, board = self._last_seen.box, self._profile.grid.box
+        across, down = new.width / old.width, new.height / old.height
+        left, top = (board.left - old.left) * across, (board.top - old.top) * down
+        return Box(new.left + left, new.top + top, board.width * across, board.height * down)
 
 
 def _is_near(one: Box, other: Box) -> bool:

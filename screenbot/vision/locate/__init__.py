@@ -3,7 +3,7 @@
 from screenbot.vision.locate.blobs import Blob, changes_between
 from screenbot.vision.locate.candidate import NO_CELLS, Candidate
 from screenbot.vision.locate.evidence import Evidence, frames_in_play
-from screenbot.vision.locate.matching import is_in_place, shift_of
+from screenbot.vision.locate.matching import is_in_place, place_of
 from screenbot.vision.locate.priors import Sizes
 from screenbot.vision.locate.refine import refine
 from screenbot.vision.locate.search import find_boards
@@ -18,6 +18,6 @@ __all__ = [
     "find_boards",
     "frames_in_play",
     "is_in_place",
+    "place_of",
     "refine",
-    "shift_of",
 ]

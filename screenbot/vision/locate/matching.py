@@ -1,10 +1,13 @@
-"""Where a picture that was seen before is now, if it has only moved."""
+"""Where a picture that was seen before is now."""
+
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame
+from screenbot.devices import Frame, Image
+from screenbot.geometry import Box
 from screenbot.vision.locate.pixels import steps_across, steps_down
 
 BOLD = 12  # edges count alike from this contrast on, so a dimmed board still matches
@@ -12,23 +15,26 @@ ALIKE = 0.5  # the least correlation: the pieces have moved, and a banner may co
 
 
 def is_in_place(old: Frame, screen: Frame) -> bool:
-    return screen.box.contains(old.box) and shift_of(old, screen.cropped(old.box)) is not None
+    return screen.box.contains(old.box) and place_of(old, screen.cropped(old.box)) is not None
 
 
-def shift_of(old: Frame, screen: Frame) -> tuple[int, int] | None:
-    """How far `old` has moved right and down, or None if it is not on the screen."""
-    if old.box.width > screen.box.width or old.box.height > screen.box.height:
-        return None
-    outline = _outline(old)
-    if not outline.any():
-        return None
-    likeness = cv2.matchTemplate(_outline(screen), outline, cv2.TM_CCOEFF_NORMED)
-    _, best, _, (x, y) = cv2.minMaxLoc(likeness)
-    if best < ALIKE:
-        return None
-    return screen.origin[0] + x - old.origin[0], screen.origin[1] + y - old.origin[1]
+def place_of(old: Frame, screen: Frame, zooms: Iterable[float] = (1,)) -> Box | None:
+    """The box that `old` fills now, at the best of the zooms, or None if it is not there."""
+    haystack, best, place = _outline(screen.image), ALIKE, None
+    for zoom in zooms:
+        width, height = round(zoom * old.box.width), round(zoom * old.box.height)
+        if not (0 < width <= screen.box.width and 0 < height <= screen.box.height):
+            continue
+        resized = cv2.resize(old.image, (width, height), interpolation=cv2.INTER_AREA)
+        needle = _outline(np.asarray(resized, np.uint8))
+        if needle.any():
+            likeness = cv2.matchTemplate(haystack, needle, cv2.TM_CCOEFF_NORMED)
+            _, peak, _, (x, y) = cv2.minMaxLoc(likeness)
+            if peak > best:
+                best, place = peak, Box(screen.origin[0] + x, screen.origin[1] + y, width, height)
+    return place
 
 
-def _outline(frame: Frame) -> NDArray[np.uint8]:
-    edges = np.maximum(steps_across(frame.image)[:, :-1], steps_down(frame.image)[:-1])
+def _outline(image: Image) -> NDArray[np.uint8]:
+    edges = np.maximum(steps_across(image)[:, :-1], steps_down(image)[:-1])
     return np.asarray(np.minimum(edges, BOLD))

@@ -27,7 +27,7 @@ class Sizes:
         ratio = np.log(np.maximum(counts, 1) / (self.usual[axis] if self.usual else TYPICAL_COUNT))
         odds = bell(ratio, COUNT_SPREAD)
         if self.usual:
-            odds = np.where(ratio, UNUSUAL_ODDS * (bell(ratio, UNUSUAL_SPREAD) + 0.05 * odds), 1)
+            odds = np.where(ratio, UNUSUAL_ODDS * (bell(ratio, UNUSUAL_SPREAD) + 0.05 * odds**2), 1)
         return np.where((counts >= FEWEST_CELLS) & (counts <= MOST_CELLS), np.log(odds), IMPOSSIBLE)
 
 

@@ -61,7 +61,7 @@ def strips_along(evidence: Evidence, lattice: Lattice, ruler: Ruler, axis: int) 
         ramp(amounts - 3 * np.median(amounts[known]), 3, 6),
         ramp(railed, 0, 0.5),
         ramp(railed, 0.3, 0.5) * stacked,
-        filled.any(axis=1) * 1.0,
+        np.asarray(filled.any(axis=1), np.float64),
     )
 
 

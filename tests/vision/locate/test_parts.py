@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from screenbot.devices import Frame
-from screenbot.vision.locate import changes_between, frames_in_play, is_in_place, shift_of
+from screenbot.vision.locate import changes_between, frames_in_play, is_in_place, place_of
 from screenbot.vision.locate.pixels import median_picture
 from screenbot.vision.locate.rhythm import Rhythm
 from tests.vision.locate.scenes import random_scene
@@ -73,5 +75,5 @@ def test_a_picture_is_found_after_a_move_though_the_game_went_on():
     assert is_in_place(old, Frame(last.image // 2))
     moved = Frame(np.roll(last.image, (-13, 47), axis=(0, 1)))
     assert not is_in_place(old, moved)
-    assert shift_of(old, moved) == (47, -13)
-    assert shift_of(old, Frame(np.zeros_like(last.image))) is None
+    assert place_of(old, moved) == replace(old.box, left=old.box.left + 47, top=old.box.top - 13)
+    assert place_of(old, Frame(np.zeros_like(last.image))) is None
