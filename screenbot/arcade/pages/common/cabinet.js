@@ -10,6 +10,7 @@ import { Random } from "./random.js";
 
 const FRAME_MS = 16;
 const LONGEST_FRAME_MS = 50; // after a stall the game goes on from where it was, and does not race
+const PAINT_MS = 250; // for a new window to show its first frame
 const RESTART_KEYS = ["Enter", "KeyR"];
 const PAUSE_KEYS = ["KeyP", "Escape"];
 
@@ -20,7 +21,7 @@ class Cabinet {
   #paused = false;
   #endedMs = 0;
   #reported = "";
-  #reporting = Promise.resolve();
+  #reporting = onScreen(); // the first report tells `demo` that there is something to look at
 
   constructor({ options, newGame, view, keys, help }) {
     Object.assign(this, { options, newGame, view, keys });
@@ -91,6 +92,8 @@ function show(id, text) {
   if (element.textContent !== text) element.textContent = text;
   if (element.hidden !== !text) element.hidden = !text;
 }
+
+const onScreen = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, PAINT_MS)));
 
 /** Any file server can serve these pages, and then nobody is listening. */
 const report = (body) => fetch("report", { method: "POST", body }).catch(() => {});
