@@ -24,7 +24,7 @@ FEWEST_POINTS = 3  # fewer points than this are a speck
 INSIDE = 2 / 3  # of a cell's width
 TAPS = 2  # readings a side, averaged into one point
 OUTLINE_TAPS = 5  # enough not to step over an outline one pixel wide
-FIT_ROUNDS = 3
+FITTED_SHARES = (0.5, 0.5, 0.6, 0.6, 0.7)
 ROUGHNESS = 3.0  # on a photo, a thing must stand out this many times more than most cells do
 
 
@@ -77,21 +77,21 @@ def bare(samples: Image) -> Image:
 def _pattern(samples: Image) -> Image:
     """A 2 x 2 tile of cells (plain, ruled, striped or chequered), shaded by a smooth gradient."""
     cols, rows = samples.shape[:2]
-    usual = np.median(samples.reshape(-1, POINTS, 3), axis=0)
-    tiled = np.empty(samples.shape, np.float32)
-    for col, row in np.ndindex(2, 2):
-        alike = samples[col::2, row::2].reshape(-1, POINTS, 3)
-        tiled[col::2, row::2] = np.median(alike, axis=0) if len(alike) > 4 else usual
-    shade = (samples - tiled).mean(axis=2).reshape(-1, 3)
-    x, y = np.indices((cols, rows)).reshape(2, -1) / np.array([[cols], [rows]])
-    terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)
-    fitted = np.zeros_like(shade)
-    for _ in range(FIT_ROUNDS):
-        misfit = np.abs(shade - fitted).max(axis=1)
-        empty = misfit <= ROUGHNESS * np.median(misfit) + 1
-        fitted = terms @ np.linalg.lstsq(terms[empty], shade[empty])[0]
-    shaded = tiled + fitted.reshape(cols, rows, 1, 3)
-    return np.asarray(shaded.round().clip(0, 255), np.uint8)
+    col, row = np.indices((cols, rows)).reshape(2, -1)
+    x, y, tile = col / cols, row / rows, col % 2 * 2 + row % 2
+    terms = np.column_stack([np.eye(4)[tile], x, y, x * x, x * y, y * y])
+    means = mean_colours(samples).reshape(-1, 3)
+    fitted = np.array([np.median(means[tile == kind], axis=0) for kind in range(4)])[tile]
+    # Each round fits the cells that the last one explained best, which leaves out the things.
+    for share in FITTED_SHARES:
+        misfit = np.abs(means - fitted).max(axis=1)
+        empty = misfit <= np.quantile(misfit, share) + 1
+        fitted = terms @ np.linalg.lstsq(terms[empty], means[empty], rcond=1e-4)[0]
+    pattern = np.repeat(fitted[:, None], POINTS, axis=1)
+    texture = samples.reshape(pattern.shape) - pattern
+    for kind in range(4):
+        pattern[tile == kind] += np.median(texture[tile == kind], axis=0)
+    return np.asarray(pattern.round().clip(0, 255), np.uint8).reshape(samples.shape)
 
 
 def to_text(samples: Image) -> str:
@@ -100,7 +100,7 @@ def to_text(samples: Image) -> str:
     picture = samples.reshape(cols, rows, SIDE, SIDE, 3).transpose(1, 2, 0, 3, 4)
     flat = picture.reshape(rows * SIDE, cols * SIDE, 3)
     return base64.b64encode(
-        cv2.imencode(".png", flat, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1]
+        cv2.imencode(".png", flat, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1].tobytes()
     ).decode()
 
 

@@ -22,6 +22,7 @@ TOO_FEW_TO_JUDGE = 12
 EVEN = 0.8
 LOPSIDED = 0.35  # how far off its cell's centre a thing may be, in half cells
 _OFFSETS = np.linspace(-1, 1, SIDE)[np.indices((SIDE, SIDE)).reshape(2, -1).T]
+_MOMENTS = np.column_stack([_OFFSETS, np.ones(len(_OFFSETS))])
 
 Points = NDArray[np.uint16]
 """For each cell, one bit a point."""
@@ -59,16 +60,19 @@ class Ink:
         """Contrast times area."""
         return sum(self.contrast[cell].tolist())
 
+    def lean(self, cell: Cell) -> tuple[float, float]:
+        """How far right of the cell's centre its ink lies, and how far down, in half cells."""
+        down, across, mass = (self.contrast[cell] @ _MOMENTS).tolist()
+        return (across / mass, down / mass) if mass else (0.0, 0.0)
+
     def is_centred(self, cell: Cell) -> bool:
         """Whether what is drawn belongs to the cell, and does not spill in from one side."""
-        points = self.contrast[cell]
-        return bool(np.abs(points @ _OFFSETS).max() <= LOPSIDED * points.sum())
+        return max(map(abs, self.lean(cell))) <= LOPSIDED
 
     def comes_in(self, cell: Cell, way: tuple[int, int]) -> bool:
         """Whether what is drawn is just entering the cell, moving that way."""
-        points = self.contrast[cell]
-        down, across = (points @ _OFFSETS).tolist()
-        return bool(across * way[0] + down * way[1] < -LOPSIDED * int(points.sum()))
+        across, down = self.lean(cell)
+        return across * way[0] + down * way[1] < -LOPSIDED
 
     def is_bold(self, cell: Cell) -> bool:
         """Whether the cell's middle is one even patch of colour, which thin writing never is."""
@@ -96,7 +100,7 @@ class Ground:
         self._means = mean_colours(self._bare)
         self._tint = np.zeros(3, np.int16)
         self._usual_tint = self._tint
-        self.decor = cells_of((gap(self.samples, self._bare) > FAINTEST).any(axis=-1))
+        self.decor = cells_of(as_bits(gap(self.samples, self._bare) > FAINTEST) != 0)
 
     def absorb(self, ink: Ink, cells: Iterable[Cell]) -> None:
         """Take what these cells show for decor."""

@@ -5,6 +5,7 @@ from itertools import pairwise, starmap
 
 from screenbot.devices import Image
 from screenbot.geometry import Cell
+from screenbot.snake.rules import Move
 from screenbot.snake.screen.body import Body
 from screenbot.snake.screen.head import INSIDE, Head
 from screenbot.snake.screen.lattice import Lattice, crosses_edge
@@ -25,6 +26,7 @@ COVERED = NoBoard("a message lies over the board, and the snake is not moving")
 
 FIRST_LINKS = 2  # a trail of so many links is the snake, when nothing is known of its looks
 RIVAL_LINKS = 4  # and of so many, even against the one that is believed in
+OFF_LINE = 0.55  # in half cells
 MESSAGE_CELLS = 8
 
 
@@ -44,7 +46,7 @@ class Follower:
         self.steps = 0
         """The frames in which the snake was seen to move,"""
         self.clean_steps = 0
-        """and those of them in which nothing else lit up."""
+        """and those of them that looked like nothing but a snake."""
         self.wraps = False
 
     @property
@@ -150,7 +152,7 @@ class Follower:
         if not things.is_veiled(body.cells[-1]):
             body.regrow(ink, known)
         self.steps += 1
-        self.clean_steps += self._scout.arrivals <= set(body.cells)
+        self.clean_steps += self._is_clean(entered[-1], ink)
         if not ate:
             self._learn_body(ink)
         self._head.stepped(body.cells[0])
@@ -158,6 +160,13 @@ class Follower:
         self.ground.accept_tint()
         self._length_at_step, self._ink_at_step = len(body.cells), ink
         return ate
+
+    def _is_clean(self, head: Cell, ink: Ink) -> bool:
+        """Whether the step kept to the middle of a line of cells, as on the right grid."""
+        behind = [*self._body.cells[1:2], *(self._ink.lit if self._ink else ())]
+        move = next(filter(None, (self._lattice.move_between(cell, head) for cell in behind)), None)
+        sideways = ink.lean(head)[move in (Move.LEFT, Move.RIGHT)]
+        return abs(sideways) < OFF_LINE and self._scout.arrivals <= set(self._body.cells)
 
     def _learn_body(self, ink: Ink) -> None:
         """One cell a step is enough. The ends of a sliding snake are only partly filled."""
@@ -171,7 +180,7 @@ class Follower:
     def _is_covered(self, scene: Scene) -> bool:
         """Whether a message has come up, other than one that may ask for a first key."""
         starting = not self._body.sure and len(self._body.cells) <= LONGEST_AT_START
-        return scene.message >= MESSAGE_CELLS and not starting
+        return len(scene.message) >= MESSAGE_CELLS and not starting
 
     def _sighting(self, scene: Scene, entered: Sequence[Cell], ate: Colour | None) -> SnakeSighting:
         food = {fruit.cell: fruit.colour for fruit in scene.fruit}

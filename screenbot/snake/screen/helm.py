@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from screenbot.geometry import Cell
-from screenbot.snake.rules import Move, Rules, State, step
+from screenbot.snake.rules import Move, Rules, State, follow, step
 from screenbot.snake.screen.keys import Keys
 from screenbot.snake.screen.lag import Lag
 from screenbot.snake.screen.lattice import Lattice, crosses_edge
 from screenbot.snake.screen.lore import Lore
 from screenbot.snake.screen.sighting import SnakeSighting
-from screenbot.snake.screen.steering import Steering, after, plan_of, trial_turn
+from screenbot.snake.screen.steering import Steering, plan_of, trial_turn
 from screenbot.snake.screen.ticks import TickLock
 from screenbot.snake.screen.turns import Turn, Turns
 from screenbot.stages import KeyEvent, Plan
@@ -96,7 +96,7 @@ class Helm:
         bound = [heading]
         for ahead in range(1, self._lag.lead(waited, period) + 1):
             bound.append(expected.get(tick + ahead, bound[-1]))
-        if (state := after(rules, shown, bound[1:])) is None:
+        if (state := follow(rules, shown, bound[1:])) is None:
             state, bound = shown, bound[:1]
         rules, due = self._lore.dare(rules, state), tick + len(bound)
         late = expected.get(due)
@@ -104,7 +104,7 @@ class Helm:
         self.course = [*bound[1:], moves[0]]
         self.plan = plan_of(rules, shown, [*bound[1:], *moves])
         following = step(rules, state, moves[0])
-        self._foreseen = following and (rules, following)
+        self._foreseen = (rules, following) if following else None
         # A late key is sent again only if its having been lost would be fatal.
         if moves[0] is (late or bound[-1]) and step(rules, state, bound[-1]):
             return None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
@@ -56,7 +57,7 @@ def learn(
 def _scenes(clip: Sequence[Image]) -> list[list[Image]]:
     """The frames grouped by their ground, since menus and reloads come between games."""
     scenes: list[list[Image]] = []
-    colours = []
+    colours: list[ArrayLike] = []
     for samples in clip:
         colour = np.median(ground.mean_colours(samples).reshape(-1, 3), axis=0)
         same = (i for i, known in enumerate(colours) if gap(colour, known) <= ground.FAINTEST / 2)

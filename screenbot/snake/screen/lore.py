@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from screenbot.geometry import Cell
-from screenbot.snake.rules import Move, Rules, State, safe_moves
+from screenbot.snake.rules import Move, Rules, State, follow, safe_moves
 from screenbot.snake.screen.growth import Growth
 from screenbot.snake.screen.lattice import crosses_edge
 from screenbot.snake.screen.profile import GameRules
 from screenbot.snake.screen.sighting import SnakeSighting
-from screenbot.snake.screen.steering import after
 from screenbot.vision.palette import Colour, Palette, alike
 
 FOOD_MEMORY_STEPS = 6  # food may blink
@@ -108,12 +107,12 @@ class Lore:
         steps = max(1, len(course)) + seen.smooth
         moves = [heading, *course]
         ways = [(moves[1 : i + 1] + [moves[i]] * steps)[:steps] for i in range(len(moves))]
-        return any(after(doubtful, state, way) is None for way in ways)
+        return any(follow(doubtful, state, way) is None for way in ways)
 
     def crashes_ahead(self, seen: SnakeSighting, heading: Move | None, steps: int) -> bool:
         """Whether going straight on would crash within so many steps."""
         ahead = [heading] * steps if heading else []
-        return after(*self.picture(seen, heading), ahead) is None
+        return follow(*self.picture(seen, heading), ahead) is None
 
     def blame(self, seen: SnakeSighting, heading: Move | None, course: Sequence[Move]) -> None:
         """The snake died on its `course`, so what that took on trust is false."""
@@ -127,8 +126,8 @@ class Lore:
         elif any(map(crosses_edge, (state.head, *cells), cells)):
             self.wrap = False
         elif self._entered_tail or (
-            after(replace(rules, tail_follows=True), state, course)
-            and not after(replace(rules, tail_follows=False), state, course)
+            follow(replace(rules, tail_follows=True), state, course)
+            and not follow(replace(rules, tail_follows=False), state, course)
         ):
             self.tail_follows = False
 

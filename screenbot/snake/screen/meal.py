@@ -29,7 +29,8 @@ class Meal:
     def without_debris(self, fruit: Sequence[Fruit], lasts: Callable[[Fruit], bool]) -> list[Fruit]:
         """Nearby, believe in no more new fruit than it takes to replace the one eaten."""
         eaten, old = self.fruit, {cell for one in self.others for cell in one.cells}
-        kept, suspects = [], []
+        kept: list[Fruit] = []
+        suspects: list[Fruit] = []
         for one in fruit:
             if not self.is_near(one.cell) or one.cell in old:
                 kept.append(one)

@@ -1,6 +1,7 @@
 """Plays Snake from sightings, and learns the game's keys, rules and timing as it goes."""
 
-from screenbot.snake.registry import make_solver
+from screenbot.snake.registry import make_solver, warm_up
+from screenbot.snake.rules import Rules
 from screenbot.snake.screen.helm import Helm
 from screenbot.snake.screen.keys import Keys
 from screenbot.snake.screen.lag import Lag
@@ -26,6 +27,7 @@ class SnakePilot:
         self._lore = Lore(profile.rules)
         self._lives = Lives(lattice)
         self._starter = Starter(self._keys)
+        warm_up(options.solver, Rules(lattice.cols, lattice.rows, bool(profile.rules.wrap)))
         steering = Steering(make_solver(options.solver, late_keys=True))
         self._helm = Helm(lattice, steering, self._lore, self._keys, self._lag)
         self._seen: SnakeSighting | None = None

@@ -44,7 +44,7 @@ class Scout:
             return None
         for trail in self._trails:
             trail.idle += bool(places)
-        grown = [trail for place in places if (trail := self._extend(place, ink))]
+        grown = [longer for place in places if (longer := self._extend(place, ink))]
         self._trails = [trail for trail in self._trails if trail.idle < PATIENCE]
         for trail in self._trails:
             tip = trail.cells[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from screenbot.geometry import Cell
-from screenbot.snake.rules import Move, Rules, State, safe_moves, step
+from screenbot.snake.rules import Move, Rules, State, safe_moves
 from screenbot.snake.solver import Solver
 from screenbot.stages import Plan
 
@@ -40,15 +40,6 @@ class Steering:
 def plan_of(rules: Rules, state: State, moves: Sequence[Move]) -> Plan:
     path = rules.cells_along(state.head, moves)
     return Plan(moves[0].value, moves[0].value, tuple(filter(rules.is_open, path)))
-
-
-def after(rules: Rules, state: State, moves: Sequence[Move]) -> State | None:
-    """The state after the moves, or None if they crash."""
-    for move in moves:
-        if (following := step(rules, state, move)) is None:
-            return None
-        state = following
-    return state
 
 
 def free_run(rules: Rules, state: State, move: Move) -> int:

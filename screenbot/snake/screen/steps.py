@@ -48,11 +48,11 @@ class Steps:
     def next(self, clues: Clues) -> list[Cell]:
         """The plainest explanation that there is, if any."""
         return (
-            self._route(self._body.cells[0], clues.ink)
+            self._onto_food(clues)
+            or self._route(self._body.cells[0], clues.ink)
             or self._turned_back(clues)
             or self._nosing_in(clues)
             or self._under_a_veil(clues)
-            or self._onto_food(clues)
             or self._in_a_new_colour(clues)
             or self._jumped(clues)
         )
@@ -107,12 +107,16 @@ class Steps:
     def _onto_food(self, clues: Clues) -> list[Cell]:
         """Food that looks just like the snake is seen to be eaten only when more appears."""
         ink, ahead = clues.ink, self._ahead(clues.ink)
-        if not clues.arrivals or not clues.arrivals.isdisjoint(ahead):
+        if len(clues.arrivals) != 1 or self._head.smooth:
             return []
+        # What has appeared beside the head is the new food if the snake has grown for no reason.
+        grew = not (clues.tail_moved or self._things.is_digesting)
         for cell in ahead:
             if cell in self._things.food_cells and self._is_full(cell, clues):
+                beside = {*ahead, *self._lattice.beside(cell)}
                 changed = not alike(ink.colour(cell), clues.before.colour(cell))
-                if changed or self._head.share(cell) >= INSIDE:
+                twin = changed or self._head.share(cell) >= INSIDE
+                if twin and (grew or clues.arrivals.isdisjoint(beside)):
                     return [cell]
         return []
 

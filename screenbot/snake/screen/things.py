@@ -28,8 +28,8 @@ class Scene:
     fruit: list[Fruit] = field(default_factory=list)
     obstacles: list[Fruit] = field(default_factory=list)
     walls: set[Cell] = field(default_factory=set)
-    message: int = 0
-    """The cells of the largest piece of writing that has come up since the last step."""
+    message: set[Cell] = field(default_factory=set)
+    """Writing or a dialog that has come up since the last step."""
 
 
 class Things:
@@ -55,6 +55,11 @@ class Things:
     def is_veiled(self, cell: Cell) -> bool:
         """Whether debris of the last meal may lie over the cell."""
         return self._messy and self._is_near_meal(cell)
+
+    @property
+    def is_digesting(self) -> bool:
+        """Whether the last meal could still be holding the tail back."""
+        return self._meal is not None and self._steps - self._meal.step < PROOF_STEPS * 2
 
     def forget(self) -> None:
         """Another game has begun."""
@@ -92,7 +97,9 @@ class Things:
         clean = {one.cell: one for one in self.scene.fruit if one.cell in ahead}
         scene.fruit = [clean.get(one.cell, one) for one in scene.fruit]
         shown = {cell: one for one in scene.fruit + scene.obstacles for cell in one.cells}
-        self._messy = any(map(self._is_near_meal, cells - scene.walls - shown.keys()))
+        self._messy = any(
+            map(self._is_near_meal, cells - scene.walls - scene.message - shown.keys())
+        )
         self._edible |= shown
         self.scene = scene
         return scene
@@ -150,9 +157,9 @@ class Things:
             if self._settled(wall) or not any(map(self.is_veiled, wall)):
                 scene.walls |= wall
         for blob in shapes.clutter:
-            if not all(map(self._is_near_meal, blob)):
-                new = sum(self._since[cell] == self._steps for cell in blob)
-                scene.message = max(scene.message, new)
+            bursting = self._messy or (self._meal and self._steps - self._meal.step <= 1)
+            if not (bursting and any(map(self._is_near_meal, blob))):
+                scene.message |= {cell for cell in blob if self._since[cell] == self._steps}
                 if self._settled(blob):
                     self._ground.absorb(ink, blob)
         fruit = self._without_writing(shapes.fruit, ink)
@@ -193,7 +200,7 @@ class Things:
         return [one for one in fruit if one.cell not in writing]
 
     def _obstacles(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
-        """Untried things that are many and alike, or plain grey blocks, where there is likelier food."""
+        """Untried things that are many and alike, or grey blocks, beside likelier food."""
         meal = self._meal
         lasting = [
             one

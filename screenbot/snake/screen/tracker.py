@@ -17,6 +17,7 @@ class SnakeTracker:
         samples = ground.from_text(profile.looks.ground, self._grid.cols, self._grid.rows)
         self._follower = None if samples is None else Follower(samples, profile.looks)
         self._challenger: Follower | None = None
+        self._is_calibrated = samples is not None and bool(profile.looks.head)
         self._saved = None if self._follower is None else _version(self._follower)
         self._ground_text = profile.looks.ground
 
@@ -49,7 +50,7 @@ class SnakeTracker:
         if self._challenger is None or seen is OTHER_PICTURE:
             self._challenger = Follower(ground.bare(samples), looks)
             seen = self._challenger.read(samples)
-        proven = self._follower is not None and bool(looks.head)
+        proven = self._is_calibrated or (self._follower is not None and self._follower.steps)
         if isinstance(seen, NoBoard) or (proven and self._challenger.steps < CONVINCING_STEPS):
             return None
         self._follower, self._challenger = self._challenger, None

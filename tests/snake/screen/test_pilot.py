@@ -1,0 +1,145 @@
+"""The pilot, through the real loop, on simulated games with a fake clock."""
+
+from dataclasses import replace
+
+import pytest
+
+from screenbot.snake.screen.keys import ARROWS, LETTERS
+from screenbot.snake.screen.profile import Timing
+from screenbot.stages import Phase
+from tests.snake.screen.painting import LOOKS, Look
+from tests.snake.screen.simulated import Habits, sitting
+from tests.support.faults import Faults
+
+ROOMY = Habits(cols=16, rows=14, input="queue", again_after=1.0)
+MARKED = Look(head=(0, 220, 255), gap=0)
+HABITS = {
+    "two keys in a tick kill": Habits(input="naive"),
+    "drawn a tick behind": Habits(drawing="behind", input="naive", length=1),
+    "sliding": Habits(drawing="sliding", input="queue", look=LOOKS["gapless"]),
+    "sliding from one cell": Habits(drawing="sliding", input="queue", look=MARKED, length=1),
+    "drawn ahead": Habits(drawing="ahead", look=LOOKS["gapless"]),
+    "speeds up and jitters": Habits(tick=0.2, speedup=0.88, jitter=0.006),
+    "starts by itself": Habits(cols=16, waits=False),
+    "several foods": Habits(foods=4, cols=14, rows=12),
+    "poison": Habits(poisons=3, cols=14, rows=12),
+    "obstacles": Habits(walls=((2, 1), (7, 6), (5, 2), (8, 1))),
+    "score on the cells": Habits(look=LOOKS["writing"]),
+}
+FAULTS = {
+    "lost keys": Faults(lost_keys=0.05),
+    "late keys": Faults(late_keys=0.05, late_by=0.1),
+    "doubled keys": Faults(doubled_keys=0.2),
+    "dropped frames": Faults(dropped_frames=0.1),
+    "torn frames": Faults(torn_frames=0.2),
+    "stalls": Faults(stalls_at=(2, 5, 8)),
+}
+
+
+def play_to(meals, game, player, seconds=40):
+    player.run(seconds=seconds, stopped=lambda: game.scores[-1] >= meals)
+    assert game.scores[-1] >= meals
+
+
+@pytest.mark.parametrize("habits", HABITS.values(), ids=HABITS)
+def test_the_first_life_lasts_and_is_counted_truly(habits):
+    game, player = sitting(habits)
+    play_to(12, game, player)
+    assert player.pilot.status.phase is Phase.PLAYING
+    assert game.scores[0] - player.pilot.status.score in (0, 1)
+
+
+@pytest.mark.parametrize("drawing", ["now", "behind", "sliding"])
+def test_a_board_is_filled_with_one_key_a_tick(drawing):
+    game, player = sitting(Habits(cols=6, rows=6, drawing=drawing, look=LOOKS["gapless"]))
+    player.run(seconds=60, games=1)
+    assert (game.wins, game.most_keys_in_a_tick) == (1, 1)
+    assert (player.pilot.status.phase, player.pilot.status.missed_keys) == (Phase.WON, 0)
+
+
+def test_an_odd_board_is_finished_by_following_the_tail():
+    game, player = sitting(Habits(cols=5, rows=5, tail_follows=True, look=MARKED))
+    player.run(seconds=60, games=1)
+    assert game.wins == 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("faults", FAULTS.values(), ids=FAULTS)
+def test_play_goes_on_under_faults(faults, seed):
+    game, player = sitting(ROOMY, faults, seed)
+    play_to(12, game, player, seconds=60)
+    assert len(game.scores) <= 3  # no pilot survives losing the key for a turn at a wall
+
+
+def test_lost_keys_are_counted():
+    game, player = sitting(ROOMY, Faults(lost_keys=0.2))
+    player.run(seconds=10)
+    assert player.pilot.status.missed_keys > 0
+    assert not game.held
+
+
+def test_rules_and_timing_are_learnt_for_the_profile():
+    game, player = sitting(replace(ROOMY, growth=3, drawing="behind", tick=0.1))
+    play_to(4, game, player)
+    profile = player.taught()
+    assert profile.rules.growth == 3
+    assert (profile.timing.lag_ticks, profile.timing.tick_ms) == pytest.approx((1, 100), rel=0.03)
+
+
+def test_a_wrong_saved_lag_is_put_right():
+    game, player = sitting(ROOMY, timing=Timing(tick_ms=300, lag_ticks=1))
+    play_to(8, game, player)
+    assert player.taught().timing.lag_ticks < 0.75
+
+
+@pytest.mark.parametrize("waits", [True, False])
+@pytest.mark.parametrize("keys", [ARROWS, LETTERS], ids=["arrows", "letters"])
+def test_keys_are_found_by_trying(keys, waits):
+    game, player = sitting(replace(ROOMY, cols=20, keys=keys, waits=waits), keys={})
+    play_to(3, game, player)
+    assert (player.taught().keys, player.taught().timing.hold_keys) == (keys, False)
+
+
+def test_keys_are_held_for_a_game_that_misses_taps():
+    game, player = sitting(replace(ROOMY, input="polled"))
+    play_to(8, game, player)
+    assert player.taught().timing.hold_keys
+
+
+def test_food_that_kills_is_avoided_from_then_on():
+    alluring = Look(poison=(0, 0, 255), food=(200, 150, 90))
+    game, player = sitting(replace(ROOMY, poisons=1, look=alluring))
+    play_to(8, game, player)
+    assert game.scores[:-1] == [0]
+    assert len(player.taught().rules.harmful) == 1
+
+
+def test_a_frozen_picture_after_a_crash_is_a_loss_and_gets_no_more_keys():
+    game, player = sitting(Habits())
+    play_to(3, game, player)
+    game.habits = replace(game.habits, keys={})
+    player.run(seconds=5)
+    sent = len(game.log)
+    player.run(seconds=3)
+    assert (player.pilot.status.phase, len(game.log)) == (Phase.LOST, sent)
+
+
+def test_a_pause_is_no_loss():
+    game, player = sitting(ROOMY)
+    play_to(3, game, player)
+    player.run(seconds=20, stopped=lambda: all(4 <= n <= 9 for n in game.body[0]))
+    player.run(seconds=0.01)
+    game.paused = True
+    player.run(seconds=3)
+    assert player.pilot.status.phase is Phase.PAUSED
+    game.paused = False
+    play_to(6, game, player)
+    assert len(game.scores) == 1 and player.pilot.status.score >= 5
+
+
+def test_a_turn_names_the_capture_that_it_answers():
+    _, player = sitting(Habits())
+    moments = []
+    player.run(seconds=5, observers=[moments.append])
+    turns = [(m, key) for m in moments for key in m.keys if key.down][1:]
+    assert turns and all(key.cause == moment.frame.time for moment, key in turns)

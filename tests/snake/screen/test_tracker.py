@@ -1,0 +1,161 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from screenbot.devices import Frame
+from screenbot.snake.screen.game import GAME
+from screenbot.stages import NoBoard, PilotOptions
+from tests.snake.screen.clips import COLS, ROWS, Scene, calibrated, folded, under_way
+from tests.snake.screen.painting import CELL, LOOKS, MARGIN, Look, paint, write
+
+WALL = tuple((col, 11) for col in range(5, 11))
+every_look = pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
+
+
+@every_look
+def test_each_frame_is_read_through_turns_a_meal_and_a_wrap(look):
+    scene, tracker = under_way(look)
+    for way in "vvv<<<<<<<^^^":
+        assert tracker.read(scene.move(way)).as_json() == scene.truth()
+
+
+@every_look
+def test_a_folded_snake_is_read_within_three_frames_of_a_cold_start(look):
+    scene = Scene(look, folded(27), [(12, 8)])
+    tracker = GAME.tracker(calibrated(look))
+    seen = [tracker.read(frame) for frame in scene.film("^^>")][-1]
+    assert seen.body[0] == scene.body[0]
+    assert set(seen.body) == set(scene.body)
+    assert list(seen.food) == scene.food
+
+
+def test_dropped_frames_lose_no_step():
+    scene, tracker = under_way()
+    seen = tracker.read(scene.move("vv>"))
+    assert list(seen.body) == scene.body
+    assert seen.entered == ((5, 8), (5, 9), (6, 9))
+
+
+def test_a_snake_of_one_cell_is_followed_across_dropped_frames():
+    scene, tracker = Scene(body=[(2, 8)]), GAME.tracker(calibrated())
+    for frame in scene.film(">>"):
+        tracker.read(frame)
+    assert tracker.read(scene.move(">>>")).entered == ((5, 8), (6, 8), (7, 8))
+
+
+@pytest.mark.parametrize("fault", ["black", "noise", "empty board", "half drawn"])
+def test_one_bad_frame_leaves_no_trace(fault):
+    scene, tracker = under_way()
+    shape = scene.frame().image.shape
+    bad = {
+        "black": Frame(np.zeros(shape, np.uint8)),
+        "noise": Frame(np.random.default_rng(0).integers(0, 256, shape, np.uint8)),
+        "empty board": paint(scene.look, COLS, ROWS, []),
+        "half drawn": paint(scene.look, COLS, ROWS, scene.body[:2]),
+    }
+    tracker.read(bad[fault])
+    assert tracker.read(scene.move("v")).as_json() == scene.truth()
+
+
+def test_a_dimmed_board_is_no_board_and_play_goes_on_after_it():
+    scene, tracker = under_way(LOOKS["marked"])
+    assert "dimmed" in tracker.read(Frame(scene.frame().image // 2)).reason
+    assert tracker.read(scene.move("v")).as_json() == scene.truth()
+
+
+def test_a_message_over_a_stopped_game_is_no_board():
+    scene, tracker = under_way()
+    frame = scene.frame()
+    write(frame.image, "Game over", (0.5, 3), 0.9)
+    assert "message" in tracker.read(frame).reason
+
+
+def test_a_new_game_is_picked_up_at_once():
+    _, tracker = under_way()
+    scene = Scene(food=[(11, 9)])
+    assert not tracker.read(scene.frame()).has_moved
+    assert tracker.read(scene.move("^")).as_json() == scene.truth()
+
+
+def test_a_level_in_other_colours_is_learnt_and_saved():
+    scene, tracker = under_way()
+    scene.look = Look(ground=(230, 220, 200), body=(160, 40, 20), food=(0, 140, 255))
+    seen = [tracker.read(scene.move(way)) for way in "vv>>>>>>"][-1]
+    assert seen.as_json() == scene.truth()
+    fresh = GAME.tracker(tracker.taught(calibrated()))
+    assert [fresh.read(frame) for frame in scene.film("^")][-1].as_json() == scene.truth()
+
+
+def test_food_of_a_new_colour_is_food():
+    scene, tracker = under_way()
+    scene.look = replace(scene.look, food=(0, 220, 240))
+    seen = tracker.read(scene.move("v"))
+    assert set(seen.food) == seen.untried == {scene.food[0]}
+
+
+@pytest.mark.parametrize("walls", [WALL, ((1, 1), (12, 6), (9, 10)), ((2, 9),)])
+def test_walls_and_lone_blocks_are_not_food(walls):
+    scene, tracker = under_way(walls=walls)
+    assert tracker.read(scene.move("v")).as_json() == scene.truth()
+
+
+def test_a_block_that_appears_with_a_meal_is_a_wall_at_once():
+    scene, tracker = under_way()
+    for way in "vvv<<<":
+        tracker.read(scene.move(way))
+    scene.walls = ((1, 7),)
+    assert tracker.read(scene.move("<")).as_json() == scene.truth()
+
+
+def test_a_wall_that_the_snake_passes_over_was_only_a_picture():
+    scene, tracker = under_way(walls=WALL)
+    seen = [tracker.read(scene.move(way)) for way in "v" * 14][-1]
+    assert seen.walls == set()
+    assert list(seen.body) == scene.body
+
+
+def test_sparks_after_a_meal_are_neither_food_nor_snake():
+    scene, tracker = under_way()
+    for way in "vvv<<<":
+        tracker.read(scene.move(way))
+    random = np.random.default_rng(3)
+    for way in "<^^^":
+        frame = scene.move(way)
+        for x, y in MARGIN + CELL * np.array([2, 9]) + random.integers(-CELL * 2, CELL * 2, (8, 2)):
+            cv2.circle(frame.image, (int(x), int(y)), 2, scene.look.food, -1)
+        assert tracker.read(frame).as_json() == scene.truth()
+
+
+def test_a_profile_without_its_ground_learns_it_again():
+    profile = calibrated()
+    tracker = GAME.tracker(profile.changed(looks=profile.looks.model_copy(update={"ground": ""})))
+    scene = Scene()
+    assert [tracker.read(frame) for frame in scene.film(">")][-1].as_json() == scene.truth()
+    assert tracker.taught(profile).looks.ground == profile.looks.ground
+
+
+def test_the_picture_and_the_advice_match_the_board():
+    scene, tracker = under_way()
+    seen = [tracker.read(scene.move(way)) for way in "vvv<<<"][-1]
+    assert seen.picture()[10] == ".*@ooo........"
+    assert GAME.adviser(calibrated(), "bfs")(seen).move == "left"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nonsense_never_breaks_the_tracker_or_the_pilot(seed):
+    random, look = np.random.default_rng(seed), list(LOOKS.values())[seed]
+    profile = calibrated(look)
+    tracker, pilot = GAME.tracker(profile), GAME.pilot(profile, PilotOptions())
+    cells = [(4, 4)]
+    for frame in range(250):
+        steps = random.integers(-1, 2, (random.integers(4), 2))
+        cells = [*map(tuple, ((cells[0] + steps.cumsum(axis=0)) % (COLS, ROWS)).tolist()), *cells]
+        cells = cells[: random.integers(1, 40)]
+        food = list(map(tuple, random.integers(0, ROWS, (random.integers(3), 2)).tolist()))
+        seen = tracker.read(paint(look, COLS, ROWS, cells, food, cells[20:]))
+        now = frame * 0.1 + frame // 50
+        keys = [event for event in pilot.step(seen, now, now) if event.down]
+        assert len(keys) <= 1
+        assert isinstance(seen, NoBoard) or len(set(seen.body)) == len(seen.body) > 0
