@@ -25,6 +25,7 @@ INSIDE = 2 / 3  # of a cell's width
 TAPS = 2  # readings a side, averaged into one point
 OUTLINE_TAPS = 5  # enough not to step over an outline one pixel wide
 FITTED_SHARES = (0.5, 0.5, 0.6, 0.6, 0.7)
+NEARBY_CELLS = 0.7
 ROUGHNESS = 3.0  # on a photo, a thing must stand out this many times more than most cells do
 
 
@@ -69,9 +70,26 @@ def mean_colours(samples: Image) -> NDArray[np.int16]:
 def bare(samples: Image) -> Image:
     """The samples with all that stands out from the board's own pattern painted over."""
     pattern = _pattern(samples)
-    level = np.sort(gap(samples, pattern), axis=-1)[..., -FEWEST_POINTS]
-    things = level > max(FAINTEST / 2, ROUGHNESS * np.median(level))
+    level = _standing_out(samples, pattern)
+    usual = ROUGHNESS * float(np.median(level))
+    things = level > max(FAINTEST / 2, usual)
+    if usual > FAINTEST / 2:
+        pattern = _matched_to_neighbours(pattern, samples, ~things)
+        things &= _standing_out(samples, pattern) > usual
     return np.where(things[..., None, None], pattern, samples)
+
+
+def _standing_out(samples: Image, pattern: Image) -> NDArray[np.int16]:
+    return np.sort(gap(samples, pattern), axis=-1)[..., -FEWEST_POINTS]
+
+
+def _matched_to_neighbours(pattern: Image, samples: Image, empty: NDArray[np.bool_]) -> Image:
+    """A photo follows no pattern, so the empty cells nearby say what lies under a thing."""
+    weights = np.repeat(empty[..., None], 3, axis=-1).astype(np.float32)
+    shifts = (mean_colours(samples) - mean_colours(pattern)) * weights
+    total, weight = (cv2.GaussianBlur(part, (0, 0), NEARBY_CELLS) for part in (shifts, weights))
+    matched = pattern + (total / np.maximum(weight, 1e-6))[:, :, None]
+    return np.asarray(matched.round().clip(0, 255), np.uint8)
 
 
 def _pattern(samples: Image) -> Image:

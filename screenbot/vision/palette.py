@@ -56,8 +56,8 @@ class Palette:
         if colour not in self:
             self.colours = [colour, *self.colours][: self._room]
 
-    def discard(self, colour: Colour) -> None:
-        self.colours = [known for known in self.colours if not alike(colour, known)]
+    def discard(self, colour: Colour, within: int = SAME_COLOUR) -> None:
+        self.colours = [known for known in self.colours if not alike(colour, known, within)]
 
     def matches(self, colours: ArrayLike, within: float = SAME_COLOUR) -> NDArray[np.bool_]:
         """Which of many colours are in the palette."""

@@ -18,7 +18,7 @@ from screenbot.snake.screen.things import Scene, Things
 from screenbot.stages import NoBoard
 from screenbot.vision.ground import POINTS, mean_colours
 from screenbot.vision.ink import Ground, Ink
-from screenbot.vision.palette import Colour
+from screenbot.vision.palette import SAME_COLOUR, Colour
 
 OTHER_PICTURE = NoBoard("the board is hidden or dimmed, as by a menu or another window")
 NO_SNAKE = NoBoard("there is no snake on the board")
@@ -176,6 +176,7 @@ class Follower:
             over_food = ink.colour(cell) in things.food and self._head.share(cell) < INSIDE
             if cell in ink.lit and not over_food and not things.is_veiled(cell):
                 body.palette.add(ink.colour(cell))
+                things.wall.discard(ink.colour(cell), SAME_COLOUR // 2)
 
     def _is_covered(self, scene: Scene) -> bool:
         """Whether a message has come up, other than one that may ask for a first key."""

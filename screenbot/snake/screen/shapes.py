@@ -50,11 +50,13 @@ def shapes_of(cells: Set[Cell], ink: Ink, food: Palette) -> Shapes:
     return shapes
 
 
+def is_grey(colour: Colour) -> bool:
+    return max(colour) - min(colour) <= GREY
+
+
 def is_grey_block(fruit: Fruit, ink: Ink) -> bool:
     """Whether it has no hue and fills its cell to the corners, as food seldom does."""
-    return (
-        max(fruit.colour) - min(fruit.colour) <= GREY and ink.contrast[fruit.cell].min() > FAINTEST
-    )
+    return is_grey(fruit.colour) and bool(ink.contrast[fruit.cell].min() > FAINTEST)
 
 
 def _parts(blob: set[Cell], ink: Ink) -> Iterator[set[Cell]]:

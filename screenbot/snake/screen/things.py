@@ -1,7 +1,7 @@
 """Sorts what is on the board, other than the snake, by how it has behaved."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from statistics import median_low
 
@@ -12,13 +12,12 @@ from screenbot.snake.screen.lattice import Lattice
 from screenbot.snake.screen.meal import DEBRIS_STEPS, Meal
 from screenbot.snake.screen.profile import Looks
 from screenbot.snake.screen.shapes import Fruit, is_grey_block, shapes_of
+from screenbot.snake.screen.writing import scraps_of_writing
 from screenbot.vision.ink import Ground, Ink, cells_of
 from screenbot.vision.palette import SAME_COLOUR, Colour, Palette, alike, gap
 
 MANY = 3  # so many things of one untried look, beside a rarer one, are obstacles
 SETTLED_STEPS = 3  # what lasts for this many steps is no passing effect
-WRITING_ROWS = 2
-WRITING_REACH = 2  # a score grows by digits
 WHOLE_MASS = 0.6  # of the fruit just eaten
 PROOF_STEPS = 3  # real food makes the snake grow within this many steps
 
@@ -124,6 +123,10 @@ class Things:
         steps = self._steps
         return all(steps - self._since.get(cell, steps) >= SETTLED_STEPS for cell in cells)
 
+    def _is_fixture(self, cells: Collection[Cell]) -> bool:
+        """Whether something is lasting enough, and far enough from debris, to learn a look from."""
+        return self._settled(cells) and not any(map(self._is_near_meal, cells))
+
     def _prove(self, length: int) -> None:
         meal = self._meal
         if meal and self._steps - meal.step <= PROOF_STEPS and length > meal.length:
@@ -152,7 +155,8 @@ class Things:
         for wall in shapes.walls:
             colour = ink.colour(min(wall))
             # In a game of one colour, only shape tells a wall from food.
-            if self._settled(wall) and not all(alike(colour, f.colour) for f in shapes.fruit):
+            distinct = not all(alike(colour, one.colour) for one in shapes.fruit)
+            if distinct and self._is_fixture(wall):
                 self.wall.add(colour)
             if self._settled(wall) or not any(map(self.is_veiled, wall)):
                 scene.walls |= wall
@@ -181,23 +185,11 @@ class Things:
         return self._steps - step >= SETTLED_STEPS and first.is_like(fruit)
 
     def _without_writing(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
-        """Small writing falls apart into scraps. It lies near an edge, and ignores the cells."""
-        untried = [one for one in fruit if one.colour not in self.food]
-        margin = range(WRITING_ROWS, self._lattice.rows - WRITING_ROWS)
-        scraps = {
-            one.cell
-            for one in untried
-            if one.cell[1] not in margin and len(one.cells) == 1 and not ink.is_centred(one.cell)
-        }
-        lines, writing = scraps | self._ground.decor, set()
-        for one in untried:
-            col, row = one.cell
-            reach = range(col - WRITING_REACH, col + WRITING_REACH + 1)
-            if any((near, row) in lines for near in reach) and not one.is_whole:
-                writing.add(one.cell)
-        lasting = [cell for cell in writing if self._settled([cell]) and not self.is_veiled(cell)]
-        self._ground.absorb(ink, lasting)
-        return [one for one in fruit if one.cell not in writing]
+        writing = scraps_of_writing(fruit, ink, self.food, self._ground.decor)
+        lasting = [one for one in writing if self._settled([one.cell])]
+        cells = {cell for one in lasting for cell in one.cells if not self.is_veiled(cell)}
+        self._ground.absorb(ink, cells & ink.lit & self._since.keys())
+        return [one for one in fruit if one not in writing]
 
     def _obstacles(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
         """Untried things that are many and alike, or grey blocks, beside likelier food."""
@@ -220,6 +212,6 @@ class Things:
         ]
         if len(found) == len(lasting) and not self.food:
             return []
-        if self.food and len(found) >= MANY and self._settled([found[0].cell]):
+        if self.food and len(found) >= MANY and self._is_fixture([found[0].cell]):
             self.obstacle.add(found[0].colour)
         return found

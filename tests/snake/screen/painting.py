@@ -67,7 +67,7 @@ def paint(look, cols, rows, body, food=(), walls=(), poison=(), score=0, time=No
     for cells, colour in ((food, look.food), (poison, look.poison)):
         for cell in cells:
             if look.round_food:
-                centre = tuple(MARGIN + n * CELL + CELL // 2 for n in cell)
+                centre = tuple(round(MARGIN + (n + 0.5) * CELL) for n in cell)
                 cv2.circle(image, centre, CELL // 3, colour, -1)
             else:
                 _square(image, cell, colour, look.gap)

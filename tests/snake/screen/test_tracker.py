@@ -88,6 +88,12 @@ def test_a_level_in_other_colours_is_learnt_and_saved():
     assert [fresh.read(frame) for frame in scene.film("^")][-1].as_json() == scene.truth()
 
 
+def test_lone_food_in_the_top_row_is_not_taken_for_writing():
+    scene, tracker = Scene(food=[(8.25, 0)]), GAME.tracker(calibrated())
+    scene.look = replace(scene.look, food=(250, 250, 250))
+    assert [list(tracker.read(frame).food) for frame in scene.film("vvvvv")] == [[(8, 0)]] * 6
+
+
 def test_food_of_a_new_colour_is_food():
     scene, tracker = under_way()
     scene.look = replace(scene.look, food=(0, 220, 240))
