@@ -26,7 +26,7 @@ _DT20 = _named(_DT, -2.68, 1.38, -2.41, -6.32, 2.03, -2.71, -0.43, -9.48, 0.89)
 WEIGHTS: dict[str, Weights] = {
     "holes": _named("holes", -1),
     "low": _named("holes landing_height", -4, -1),
-    "pillars": _named("holes landing_height pillars", -4, -1, -1),
+    "pillars": _named("holes landing_height pillars", -4, -1, -2),
     # As published by Scherrer et al., "Approximate Modified Policy Iteration and its
     # Application to the Game of Tetris".
     "dellacherie": _named(_DELLACHERIE, -1, 1, -1, -1, -4, -1),
