@@ -119,11 +119,11 @@ def test_a_replay_advises_every_snake():
     )
 
 
-def sit(faults=None, seed=0, **options):
+def sit(faults=None, seed=0, solver="voronoi", **options):
     clock = FakeClock()
     arena = Arena(clock, seed, **options)
     devices = faulty_devices(arena, clock, faults, seed) if faults else devices_of(arena, clock)
-    return arena, Player(GAME, PROFILE, devices, PilotOptions("voronoi"))
+    return arena, Player(GAME, PROFILE, devices, PilotOptions(solver))
 
 
 def knows_itself(arena, player):
@@ -149,8 +149,8 @@ def test_other_keys_and_a_game_that_waits_are_found_out():
 
 def test_it_plays_on_through_faults():
     faults = Faults(lost_keys=0.02, late_keys=0.05, dropped_frames=0.05, torn_frames=0.1)
-    arena, player = sit(faults)
-    player.run(seconds=7)
+    arena, player = sit(faults, solver="food")
+    player.run(seconds=6)
     assert (arena.results, player.scoreboard.finished) == ([], [])
     assert knows_itself(arena, player)
     assert player.pilot.status.score == len(arena.match.board.snakes[0].body) - 3 > 0

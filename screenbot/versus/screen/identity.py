@@ -12,6 +12,7 @@ SURE = 12.0  # the odds at which a snake is taken for ours,
 LEAD = 4.0  # if they are also this many times any other's
 LOWEST, HIGHEST = 0.01, 1000.0  # so that a wrong belief soon goes
 TURN_BONUS = 0.1
+CLOSE_CALL = 0.4  # for facing the edge, where the next key must not be late
 
 
 class Identity:
@@ -43,7 +44,9 @@ class Identity:
             total = 0.0
             for name, heading in headings.items():
                 move = _effect(key, heading)
-                worth = soundness(rules, board.seen_by(name), move)
+                view = board.seen_by(name)
+                beyond = rules.neighbour(rules.neighbour(view.snakes[0].head, move), move)
+                worth = soundness(rules, view, move) - CLOSE_CALL * (not rules.holds(beyond))
                 total += self._odds.get(name, 1.0) * (worth + TURN_BONUS * (move is not heading))
             return total
 

@@ -20,7 +20,8 @@ THINKING_SHARE = 0.05  # of a tick. The rest is left for the key to arrive in
 LONGEST_THOUGHT = 0.01
 STILL_TICKS, STILL_SECONDS = 4, 0.6  # snakes that have not moved for both have stopped
 LONGEST_PAUSE = 5.0  # after which a stop is taken for a loss, so that the game is restarted
-NUDGE_SECONDS = 1.3
+FIRST_NUDGE_SECONDS, NUDGE_SECONDS = 1.3, 0.5
+NUDGE_ORDER = (0, 2, 1, 3)  # quarter turns: along the snakes first, since a turn may face a wall
 PROBES_PER_LAYOUT = 8
 
 
@@ -49,11 +50,9 @@ class VersusPilot:
         self._looked = now
         self._notice_stop(now - self._moved_at)
         if isinstance(seen, NoBoard) or seen.moves or self._nudge_at is None:
-            self._nudge_at = now + NUDGE_SECONDS
-        elif now >= self._nudge_at and seen.board.snakes:  # the game may be waiting for a key
-            self._nudge_at, self._nudges = now + NUDGE_SECONDS, self._nudges + 1
-            self._sent = MOVES[(self._nudges - 1) % len(MOVES)]
-            events += self._keys.press(self._sent, now, None)
+            self._nudge_at, self._nudges = now + FIRST_NUDGE_SECONDS, 0
+        elif now >= self._nudge_at and seen.board.snakes:
+            events += self._nudge(seen, now)
         return events
 
     def interrupt(self) -> None:
@@ -66,6 +65,14 @@ class VersusPilot:
             return profile
         timing = Timing(tick_ms=round(self._ticks.period * 1000, 1), hold_keys=self._keys.holds)
         return profile.changed(timing=timing, keys=dict(self._keys.layout))
+
+    def _nudge(self, seen: VersusSighting, now: float) -> list[KeyEvent]:
+        """Press a key, in case the game waits for one."""
+        along = seen.rules.move_between(*seen.board.snakes[0].body[:2]) or Move.RIGHT
+        turns = MOVES.index(along) + NUDGE_ORDER[self._nudges % len(MOVES)]
+        self._sent = MOVES[turns % len(MOVES)]
+        self._nudge_at, self._nudges = now + NUDGE_SECONDS, self._nudges + 1
+        return self._keys.press(self._sent, now, None)
 
     def _observe(self, seen: VersusSighting, captured: float) -> None:
         keys = tuple(filter(None, (self._sent, self._overdue)))
