@@ -6,6 +6,7 @@ Boards are handled as *samples*: columns x rows x 16 x (blue, green, red), so th
 
 import base64
 import binascii
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +26,7 @@ INSIDE = 2 / 3  # of a cell's width
 TAPS = 2  # readings a side, averaged into one point
 OUTLINE_TAPS = 5  # enough not to step over an outline one pixel wide
 FITTED_SHARES = (0.5, 0.5, 0.6, 0.6, 0.7)
+GLIMPSE = 64  # how wrong a guess at a cell of a photo can be
 NEARBY_CELLS = 0.7
 ROUGHNESS = 3.0  # on a photo, a thing must stand out this many times more than most cells do
 
@@ -77,6 +79,20 @@ def bare(samples: Image) -> Image:
         pattern = _matched_to_neighbours(pattern, samples, ~things)
         things &= _standing_out(samples, pattern) > usual
     return np.where(things[..., None, None], pattern, samples)
+
+
+def empty_board(clip: Sequence[Image]) -> Image:
+    """What most frames show in each cell, with the things that lay there long taken away."""
+    frames = np.stack(clip)
+    usual = np.sort(frames, axis=0)[len(frames) // 2]
+    empty = bare(usual)
+    # A glimpse of a cell without its thing is better than a guess at what lies under it.
+    for cell in zip(*np.nonzero((empty != usual).any(axis=(2, 3))), strict=True):
+        glimpses = frames[:, *cell]
+        apart = gap(glimpses, empty[cell]).max(axis=-1)
+        if apart.min() <= min(GLIMPSE, gap(usual[cell], empty[cell]).max() / 2):
+            empty[cell] = glimpses[apart.argmin()]
+    return empty
 
 
 def _standing_out(samples: Image, pattern: Image) -> NDArray[np.int16]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -107,6 +108,15 @@ class Ground:
         for cell in cells:
             self.samples[cell] = ink.samples[cell]
             self.decor.add(cell)
+
+    def forget_vanished_decor(self, ink: Ink) -> None:
+        """Decor that has gone while the game goes on was something else."""
+        if cells := list(self.decor):
+            at = index_of(cells)
+            contrast = self._contrast(ink.samples[at], self._bare[at])
+            for cell in compress(cells, contrast.max(axis=-1) <= FAINTEST / 2):
+                self.samples[cell] = self._bare[cell]
+                self.decor.remove(cell)
 
     def accept_tint(self) -> None:
         """The game goes on under the latest tint, so measure further change from there."""

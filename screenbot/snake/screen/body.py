@@ -6,7 +6,7 @@ from screenbot.geometry import Cell
 from screenbot.snake.screen.lattice import Lattice
 from screenbot.snake.screen.profile import Looks
 from screenbot.vision.ink import Ink
-from screenbot.vision.palette import Palette, alike
+from screenbot.vision.palette import SAME_COLOUR, Palette, alike
 
 SUDDEN_LOSS = 3
 
@@ -29,7 +29,7 @@ class Body:
             colour = ink.colour(near)
             if colour in self.palette or alike(colour, ink.colour(cell)):
                 return True
-            if self._food.holds_closely(colour):
+            if colour in self._food and not alike(colour, ink.colour(cell), 2 * SAME_COLOUR):
                 return False
             # A strange cell is food of a new kind, unless it leads on to more of the snake.
             return not self.palette or self._lattice.degree(near, ink.lit) > 1

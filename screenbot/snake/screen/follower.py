@@ -158,6 +158,7 @@ class Follower:
         self._head.stepped(body.cells[0])
         self._scout.rest()
         self.ground.accept_tint()
+        self.ground.forget_vanished_decor(ink)
         self._length_at_step, self._ink_at_step = len(body.cells), ink
         return ate
 

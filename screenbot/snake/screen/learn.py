@@ -1,5 +1,6 @@
 """Learning how a Snake game looks from frames in which nobody need be playing."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -70,8 +71,7 @@ def _scenes(clip: Sequence[Image]) -> list[list[Image]]:
 
 
 def _empty_board(scene: Sequence[Image]) -> Image:
-    spread = np.stack(scene[:: -(-len(scene) // MEDIAN_FRAMES)])
-    return ground.bare(np.sort(spread, axis=0)[len(spread) // 2])
+    return ground.empty_board(scene[:: math.ceil(len(scene) / MEDIAN_FRAMES)])
 
 
 def _watch(clip: Sequence[Image], looks: Looks, hollow_in: Sequence[Image] = ()) -> Follower | None:
