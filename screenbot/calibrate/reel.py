@@ -13,12 +13,12 @@ from screenbot.geometry import Box, Grid
 from screenbot.vision.locate import Blob, Evidence, changes_between, frames_in_play
 
 TILE_WIDTH, TILE_HEIGHT = 320, 64
-MOST_BYTES = 48 << 20  # of changed tiles
+MOST_BYTES = 32 << 20  # of changed tiles
 MOST_SHOTS = 400
 RECENT_SHOTS = 40
 MOST_CHANGES = 1000  # these are small, so they outlive their pictures
 MOST_CLIP_FRAMES, MOST_CLIP_BYTES = 40, 48 << 20
-FEWEST_CLIP_FRAMES = 5  # that a clip may have whatever they weigh
+FEWEST_FRAMES = 3  # that are held, whatever they weigh
 SURROUNDING_CELLS = 9  # previews and hold boxes lie within this many cells of a board
 NEW_SCENE_SHARE = 0.25  # of a board changes at once when a menu or a new page covers it
 NEW_SCENE_CONTRAST = 10
@@ -62,7 +62,7 @@ class Reel:
         change = changes_between(last.image, frame.image)
         self._shots.append(_Shot(self._shots[-1].tiles | tiles, frame.time, change, size))
         self._bytes += size
-        while len(self) > MOST_SHOTS or (self._bytes > MOST_BYTES and len(self) > 3):
+        while len(self) > MOST_SHOTS or (self._bytes > MOST_BYTES and len(self) > FEWEST_FRAMES):
             self._earlier.append(self._shots.popleft().change)
             self._bytes -= self._shots[0].new_bytes
         return True
@@ -70,7 +70,8 @@ class Reel:
     def evidence(self, recent_only: bool = False) -> Evidence:
         shots = list(self._shots)[-RECENT_SHOTS if recent_only else 0 :]
         changes = [shot.change for shot in shots]
-        frames = [self._frame(shots[i], self._box) for i in frames_in_play(changes)]
+        chosen = frames_in_play(changes, self._room(self._box))
+        frames = [self._frame(shots[i], self._box) for i in chosen]
         return Evidence(frames, changes[1:] if recent_only else [*self._earlier, *changes])
 
     def latest(self) -> list[Frame]:
@@ -83,7 +84,7 @@ class Reel:
         box = grid.box.grown(SURROUNDING_CELLS * max(grid.cell_width, grid.cell_height))
         longest = max(reversed(scenes), key=len)
         yield self._clip(longest, box, from_start=True)
-        if scenes[-1] is not longest or len(longest) > FEWEST_CLIP_FRAMES:
+        if scenes[-1] is not longest or len(longest) > self._room(box):
             yield self._clip(scenes[-1], box)
 
     def _scenes(self, board: Box) -> list[list[_Shot]]:
@@ -99,12 +100,15 @@ class Reel:
         return [[shot for _, shot in run] for _, run in groupby(numbered, lambda pair: pair[0])]
 
     def _clip(self, shots: Sequence[_Shot], box: Box, from_start: bool = False) -> list[Frame]:
-        _, _, width, height = box.clipped(self._box).pixels()
-        room = MOST_CLIP_BYTES // (3 * width * height)
-        count = min(MOST_CLIP_FRAMES, max(FEWEST_CLIP_FRAMES, room))
+        count = self._room(box)
         return [
             self._frame(shot, box) for shot in (shots[:count] if from_start else shots[-count:])
         ]
+
+    def _room(self, box: Box) -> int:
+        """How many frames of this box may be held at once."""
+        _, _, width, height = box.clipped(self._box).pixels()
+        return min(MOST_CLIP_FRAMES, max(FEWEST_FRAMES, MOST_CLIP_BYTES // (3 * width * height)))
 
     def _frame(self, shot: _Shot, box: Box) -> Frame:
         left, top, width, height = box.clipped(self._box).pixels()

@@ -47,10 +47,12 @@ def changes_between(before: Image, after: Image) -> list[Blob]:
 def things_on(picture: Image) -> list[Blob]:
     """What stands out from the commonest colour of a picture."""
     ground = np.median(picture[::7, ::7].reshape(-1, 3), axis=0).astype(np.uint8)
-    contrast = difference(picture, np.tile(ground, (*picture.shape[:2], 1)))
+    row = np.tile(ground, (picture.shape[1], 1))
+    contrast = difference(picture, np.broadcast_to(row, picture.shape))
     # Grid lines would join everything into one, so look only at what is bolder than they are.
     floor = max(2 * FAINTEST_CHANGE, 1.5 * float(np.percentile(contrast[::3, ::3], 92)))
-    return _blobs_in(np.where(contrast > floor, contrast, np.uint8(0)))
+    contrast[contrast <= floor] = 0
+    return _blobs_in(contrast)
 
 
 def _blobs_in(contrast: Plane) -> list[Blob]:

@@ -102,6 +102,9 @@ def _novelty(profile: Floats, pattern: Floats) -> Floats:
 def _lines(novelty: Floats, ruler: Ruler, reach: float) -> Lines:
     sure = np.minimum(novelty / CLEAR, 1)
     between = _greatest(sure, ruler.lines - reach, 2 * reach)
+    # A padded frame may lie in the part of a cell that is left before the edge of the screen.
+    between[0] = max(between[0], sure[1 : max(1, round(ruler.start))].max(initial=0))
+    between[-1] = max(between[-1], sure[round(ruler.end) : -1].max(initial=0))
     if abs(ruler.start) <= 1:  # a board that fills the screen may leave part of a cell over
         between[-1] = max(between[-1], 0.8)
     return Lines(

@@ -68,7 +68,8 @@ class Candidate:
         if self.open_sides:
             return (
                 f"Nothing marks the {' or '.join(self.open_sides)} of the board near "
-                f"{self.grid.box}. Play up to that edge, or give --region."
+                f"{self.grid.box}. Bring it all into view and play up to that edge, "
+                "or give --region."
             )
         for other in others:
             close = other is not self and other.score > self.score - LEAST_LEAD

@@ -110,7 +110,7 @@ class Evidence:
         return cls([frames[i] for i in frames_in_play(changes)], changes)
 
 
-def frames_in_play(changes: Sequence[Sequence[Blob]]) -> list[int]:
+def frames_in_play(changes: Sequence[Sequence[Blob]], most: int = BACKGROUND_FRAMES) -> list[int]:
     """Given the change that led to each frame, a few frames from while the game ran.
 
     A mover visits new places, and a menu does not.
@@ -118,7 +118,7 @@ def frames_in_play(changes: Sequence[Sequence[Blob]]) -> list[int]:
     seen = Counter(blob.bounds for change in changes for blob in change)
     news = [i for i, change in enumerate(changes) if any(seen[b.bounds] <= 4 for b in change)]
     frames = sorted({*news, *(max(0, i - 1) for i in news)}) or [len(changes) - 1]
-    count = min(BACKGROUND_FRAMES, len(frames) - 1 + len(frames) % 2)
+    count = (min(most, BACKGROUND_FRAMES, len(frames)) - 1) | 1  # odd, for a median
     return [frames[(2 * i + 1) * len(frames) // (2 * count)] for i in range(count)]
 
 

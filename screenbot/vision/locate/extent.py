@@ -90,6 +90,7 @@ class _Runs:
             return outer(values, -outward)
 
         corner = np.maximum(0, inner(strips.railed) - outer(strips.railed))
+        corner[[0, -1]] = 0  # the frame may go on beyond the screen
         weak = [long.between, OFF_LINE * outer(long.through), outer(strips.cluttered), corner]
         stacked = outer(strips.stacked)
         border = np.maximum.reduce(

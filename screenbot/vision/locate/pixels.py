@@ -1,6 +1,6 @@
 """Small operations on whole pictures and on profiles (one number a pixel along an axis)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import cv2
@@ -9,39 +9,50 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Image
 
+BAND_ROWS = 64
+
 Plane = NDArray[np.uint8]
 """Rows x columns of one number."""
 Floats = NDArray[np.floating[Any]]
 Indexes = NDArray[np.intp]
 
 
+def _bands(image: Image) -> Iterator[slice]:
+    """Working on a few rows at a time keeps a large screen's temporaries small."""
+    return (slice(top, top + BAND_ROWS) for top in range(0, len(image), BAND_ROWS))
+
+
 def difference(one: Image, other: Image) -> Plane:
     """How much each pixel differs, in the colour channel that differs most."""
-    blue, green, red = cv2.split(cv2.absdiff(one, other))
-    return np.asarray(cv2.max(cv2.max(blue, green), red), dtype=np.uint8)
+    plane = np.zeros(one.shape[:2], np.uint8)
+    for band in _bands(one):
+        if plane.size and cv2.norm(one[band], other[band], cv2.NORM_INF):
+            blue, green, red = cv2.split(cv2.absdiff(one[band], other[band]))
+            plane[band] = cv2.max(cv2.max(blue, green), red)
+    return plane
 
 
 def steps_across(image: Image) -> Plane:
     """Column x holds the step from pixel x - 1 to pixel x, so there is one column extra."""
-    padded = np.asarray(cv2.copyMakeBorder(image, 0, 0, 1, 1, cv2.BORDER_REPLICATE), np.uint8)
-    return difference(padded[:, 1:], padded[:, :-1])
+    return np.pad(difference(image[:, 1:], image[:, :-1]), ((0, 0), (1, 1)))
 
 
 def steps_down(image: Image) -> Plane:
     """Row y holds the step from pixel y - 1 to pixel y, so there is one row extra."""
-    padded = np.asarray(cv2.copyMakeBorder(image, 1, 1, 0, 0, cv2.BORDER_REPLICATE), np.uint8)
-    return difference(padded[1:], padded[:-1])
+    return np.pad(difference(image[1:], image[:-1]), ((1, 1), (0, 0)))
 
 
 def median_picture(images: Sequence[Image]) -> Image:
     """The median of a few pictures, by a sort that is many times quicker than numpy's."""
-    layers = list(images)
-    middle = len(layers) // 2
-    for last in range(len(layers) - 1, middle - 1, -1):
-        for i in range(last):
-            pair = layers[i], layers[i + 1]
-            layers[i], layers[i + 1] = np.minimum(*pair), np.maximum(*pair)
-    return layers[middle]
+    median, middle = np.empty_like(images[0]), len(images) // 2
+    for band in _bands(median):
+        layers = [image[band] for image in images]
+        for last in range(len(layers) - 1, middle - 1, -1):
+            for i in range(last):
+                pair = layers[i], layers[i + 1]
+                layers[i], layers[i + 1] = np.minimum(*pair), np.maximum(*pair)
+        median[band] = layers[middle]
+    return median
 
 
 def column_means(plane: Plane) -> Floats:

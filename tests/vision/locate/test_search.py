@@ -114,6 +114,12 @@ def test_edges_that_nothing_marks_are_not_guessed():
     assert "--region" in boards[0].doubt(boards)
 
 
+@pytest.mark.parametrize("visible", [Box(0, 115, 900, 525), Box(0, 0, 900, 525)])
+def test_a_board_that_the_screen_cuts_off_is_not_vouched_for(visible):
+    boards = boards_in([frame.cropped(visible) for frame in TETRIS.frames(12, False)], "tetris")
+    assert not vouched_for(boards)
+
+
 def test_a_given_size_is_kept():
     boards = boards_in(SNAKE.frames(2), told=(17, 15))
     assert {(board.grid.cols, board.grid.rows) for board in boards} == {(17, 15)}
