@@ -36,7 +36,8 @@ def empty_board(clip: Image) -> tuple[Image, Flags]:
     tints = tints_of(clip)
     common = _common_tints(tints)
     board = _emptiest(clip, tints, common)
-    passing = tints[apart(tints, tints_of(board)) > 2 * SAME_TINT]
+    upper = slice(2 * len(board) // 3)  # lower down, what passes may be a ghost
+    passing = tints[:, upper][apart(tints, tints_of(board))[:, upper] > 2 * SAME_TINT]
     covered = _covered(tints_of(board), common, passing)
     return guess_under(board, covered), covered
 
@@ -98,7 +99,7 @@ def _covered(tints: Floats, common: Floats, passing: Floats) -> Flags:
     covered = like_a_piece.copy()
     for label in set(heaps[-1].tolist()) - {0}:
         heap = heaps == label
-        if (twinned | like_a_piece)[heap].mean() >= 0.5:
+        if heap.sum() > 1 and (twinned | like_a_piece)[heap].mean() >= 0.5:
             covered |= heap
     return covered
 

@@ -1,11 +1,12 @@
 """How cells are measured and compared. A patch is `SIDE` x `SIDE` x (blue, green, red)."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Grid
-from screenbot.vision.cells import cell_patches
+from screenbot.vision.cells import PIXELS_PER_TAP, board_image
 
 SIDE = 6
 SAME_TINT = 14.0  # levels of 255: above what scaling and compression do to a cell's mean
@@ -20,7 +21,12 @@ _TINTING = np.kron(_ZONES.reshape(-1, 2), np.eye(3)).astype(np.float32)
 
 
 def patches_of(frame: Frame, grid: Grid) -> Image:
-    return np.ascontiguousarray(cell_patches(frame, grid, SIDE))
+    if min(grid.cell_width, grid.cell_height) > SIDE * PIXELS_PER_TAP:
+        image = board_image(frame, grid, SIDE)
+    else:  # one tap a pixel would catch a small block's thin lines in some cells and not others
+        fine = board_image(frame, grid, 2 * SIDE)
+        image = np.asarray(cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return np.ascontiguousarray(image.reshape(grid.rows, SIDE, grid.cols, SIDE, 3).swapaxes(1, 2))
 
 
 def tints_of(patches: Image) -> Floats:

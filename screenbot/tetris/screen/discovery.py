@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from screenbot.tetris import Action, Piece
+from screenbot.tetris import Action
 from screenbot.tetris.screen.mechanics import QUARTERS
 from screenbot.tetris.screen.pace import SURE_TAP
 from screenbot.tetris.screen.seat import Routine, Seat
@@ -54,13 +54,13 @@ class Discovery:
         if action in (Action.LEFT, Action.RIGHT):
             return len(seat.mechanics.path(seat.well, seat.stack, pose, [action])) > 1
         listening = Action.LEFT in seat.keys or Action.RIGHT in seat.keys
-        if action in TURNS:
+        if action in TURNS:  # only a T, J or L shows which way it turned
             clear_of_walls = 0 < pose.col < seat.well.cols - pose.shape.width - 1
-            listening &= pose.shape.kind is not Piece.O and pose.row > 0 and clear_of_walls
+            listening &= pose.shape.turned(2) is not pose.shape and pose.row > 0 and clear_of_walls
         elif action is Action.SOFT_DROP:
             listening &= seat.fall(pose) >= 3 * ROOM
         elif action is Action.HARD_DROP:  # it may pause the game instead, so it comes last
-            listening &= len(self._left) == 1
+            listening &= all(CANDIDATES[other][0] in TURNS for other in self._left[:-1])
         return listening and seat.fall(pose) >= ROOM
 
     def trial(self, key: str, before: Pose) -> Routine[Action | None]:
@@ -118,4 +118,4 @@ class Discovery:
                 return None
             return Action.LEFT if after.col < before.col else Action.RIGHT
         ways = [turn for turn in TURNS if after.shape is before.shape.turned(QUARTERS[turn])]
-        return min(ways, key=lambda turn: turn in seat.keys, default=None)
+        return ways[0] if len(ways) == 1 else None

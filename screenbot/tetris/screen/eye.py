@@ -89,9 +89,18 @@ class Eye:
         bare = np.zeros_like(marked)
         above = differences(patches[2:], self.empty[:-2]) @ self._watched
         bare[2:] = marked[2:] & (above < NOISE / 3)
+        if (doubtful := marked & self.guessed).any():
+            bare |= doubtful & self._blends_in(patches)
         if bare.any():
             self.adopt(patches, bare)
         return bare
+
+    def _blends_in(self, patches: Image) -> Flags:
+        """The cells that are much like a neighbour is known to be when empty, as in a photo."""
+        known = np.where(self.guessed[..., None], np.inf, tints_of(self.empty)).astype(np.float32)
+        around = np.pad(known, ((1, 1), (1, 1), (0, 0)), constant_values=np.inf)
+        sides = np.stack([around[:-2, 1:-1], around[1:-1, :-2], around[1:-1, 2:]])
+        return np.asarray(apart(sides, tints_of(patches)).min(axis=0) < SAME_TINT)
 
     def absorb(self, cells: Cells, strays: int) -> None:
         """Take marks that stay while the game goes on around them into the background."""

@@ -25,6 +25,7 @@ SHORTEST_DROP = 0.025
 TRIES_WITH_TURNS, TRIES = 9, 14
 SLIDING_ROWS = 4  # some games animate a hard drop
 MOST_DUD_DROPS, REST_DROPS = 3, 25  # then soft drop stands in for the hard drop key
+TROUBLE_ROWS = 5  # on a lower stack, a hold or a tuck costs more time than it is worth
 TUCK_FAILURES = 2
 QUEUE_TO_PLAN_AHEAD = 4
 
@@ -40,6 +41,7 @@ class Flight:
         self._steering = Steering(seat, self.descent)
         self._planner = Planner(options.solver, seat.well, seat.mechanics)
         self._period = 1 / options.pieces_per_second if options.pieces_per_second else 0.0
+        self._any_move = options.solver != PilotOptions().solver
         self._dropped_at = -math.inf
         self._foreseen: int | None = None
         """The stack that the last drop should leave."""
@@ -77,7 +79,7 @@ class Flight:
                 return pose
 
     def _steady(self) -> Routine[bool]:
-        """Whether a stack that was not foreseen lasts. Rows that blink or wipe leave such stacks."""
+        """Whether a stack that was not foreseen lasts. One left by blinking rows does not."""
         seat, began = self._seat, self._seat.now
 
         def in_play() -> bool:
@@ -102,9 +104,13 @@ class Flight:
                 if (yield from self.discovery.trial(key, pose)) is Action.HOLD:
                     self.stash.swapped(pose.shape.kind)
                 continue
+            if self.discovery.next_key(pose.moved(0, max(0, 1 - pose.row))):
+                yield from self.descent.nudge()  # a turn at the very top may be refused
+                continue
             route = self._route(pose, tries)
             self.plan = route.plan()
-            if route.hold or (self.stash.can_swap and not self.stash.held and not self.stash.queue):
+            # Filling hold at once also shows where its panel is.
+            if route.hold or (self.stash.can_swap and not self.stash.held):
                 yield from self.stash.swap()
                 continue
             if route.keys and not (yield from self._steering.burst(pose, route.keys)):
@@ -116,22 +122,25 @@ class Flight:
             if (yield from self._drop(route.target)):
                 return
 
-    def _situation(self, pose: Pose, tries: int) -> Situation:
+    def _situation(self, stack: int, pose: Pose, tries: int, can_swap: bool) -> Situation:
         seat, stash = self._seat, self.stash
         actions = set(seat.keys) if tries < TRIES else set()
         if tries >= TRIES_WITH_TURNS:
             actions -= set(QUARTERS)
-        if not stash.can_swap:
+        height = seat.well.rows - seat.well.top(stack)
+        unhurried = self._any_move or height >= TROUBLE_ROWS
+        if not (can_swap and unhurried):
             actions.discard(Action.HOLD)
         if gravity := seat.gauge.gravity:  # it will be lower by the time a key acts
-            pose = pose.moved(0, min(int(seat.pace.latency / gravity), seat.fall(pose)))
-        low = 2 * seat.well.top(seat.stack) > seat.well.rows
-        tucks = self.descent.can_push and (self.tucks or (self.tucks is None and low))
-        stack = seat.stack & ~seat.well.floating(seat.stack)
+            room = seat.well.landing(pose, stack).row - pose.row
+            pose = pose.moved(0, min(int(seat.pace.latency / gravity), room))
+        worth_trying = self.tucks is None and 2 * height < seat.well.rows
+        tucks = self.descent.can_push and unhurried and (self.tucks or worth_trying)
+        stack &= ~seat.well.floating(stack)
         return Situation(stack, pose, stash.queue, stash.held, frozenset(actions), tucks)
 
     def _route(self, pose: Pose, tries: int) -> Route:
-        now = self._situation(pose, tries)
+        now = self._situation(self._seat.stack, pose, tries, self.stash.can_swap)
         prepared = self._ahead.pop(replace(now, queue=now.queue[:-1]), None)
         return prepared or self._planner.route(now, self._timing())
 
@@ -148,8 +157,7 @@ class Flight:
         self._ahead = {}
         stack = self._foreseen
         if spawn and stack is not None and seat.well.fits(spawn, stack):
-            actions = frozenset(seat.keys)
-            then = replace(self._situation(spawn, 0), stack=stack, queue=queue[1:], actions=actions)
+            then = replace(self._situation(stack, spawn, 0, can_swap=True), queue=queue[1:])
             self._ahead[then] = self._planner.route(then, self._timing())
 
     def _tuck(self, route: Route) -> Routine[bool]:
@@ -174,7 +182,7 @@ class Flight:
         landing = well.landing(pose, seat.stack)
         locked = seat.stack | well.stamp(landing) & well.board
         self._foreseen, self._dropped_at = well.cleared(locked), seat.now
-        self._life.dropping(well.full_rows(locked))
+        self._life.pending = well.full_rows(locked)
         self.stash.dropping()
         self._hard_drop_rest = max(0, self._hard_drop_rest - 1)
         if Action.HARD_DROP in seat.keys and not self._hard_drop_rest:

@@ -5,11 +5,13 @@ from screenbot.tetris.screen.sighting import TetrisSighting
 from screenbot.tetris.screen.well import PIECE_CELLS, Well
 
 STILL_SECONDS = 2.5  # longer than a line-clear animation, or one row of the slowest gravity
-HIDDEN_SECONDS = 1.0
+CURTAIN_SECONDS = 1.0
+BANNER_SECONDS = 0.5
+ODD_GOAL_SECONDS = 6.0
 CROWDED_ROWS = 4  # a stack this near the top can block a new piece
 MOST_ROWS_A_PIECE = 4
 MOST_UNSEEN_PIECES = 3
-GOAL_STEP, LEAST_GOAL = 5, 10  # races end at a round number of lines
+GOAL_STEP = 5  # most races end at a round number of lines
 
 
 class Life:
@@ -17,12 +19,13 @@ class Life:
         self.phase = Phase.WAITING
         self.lines = 0
         self.note = "waiting for a piece"
-        self._stack: int | None = None
-        """As it was when the last piece came in."""
         self.pending = 0
         """Rows that the last drop should clear."""
+        self._stack: int | None = None
+        """As it was when the last piece came in."""
         self._seen: TetrisSighting | None = None
         self._moved_at = 0.0
+        self._bannered = False
 
     @property
     def is_over(self) -> bool:
@@ -34,14 +37,8 @@ class Life:
             if seen.poses and self._shows_play(before, seen):
                 self._moved_at = now
                 self._resume()
-        still = now - self._moved_at
-        if self.phase is Phase.PLAYING and self._seen:
-            if isinstance(seen, NoBoard) and still > HIDDEN_SECONDS + STILL_SECONDS * (
-                not self._crowded()
-            ):
-                self._halt(seen.reason)
-            elif still > STILL_SECONDS:
-                self._halt("the picture has stopped")
+        if self.phase in (Phase.PLAYING, Phase.PAUSED):
+            self._judge(seen, still=now - self._moved_at)
 
     def _shows_play(self, before: TetrisSighting | None, seen: TetrisSighting) -> bool:
         if before is None or self.phase is Phase.WAITING:
@@ -56,44 +53,54 @@ class Life:
             self.lines, self._stack, self.pending = 0, None, 0
         self.phase, self.note = Phase.PLAYING, ""
 
+    def _judge(self, seen: TetrisSighting | NoBoard, still: float) -> None:
+        hidden = isinstance(seen, NoBoard)
+        self._bannered |= hidden and still > BANNER_SECONDS
+        if still < (CURTAIN_SECONDS if hidden else STILL_SECONDS):
+            return
+        round_goal = (self.lines + self.pending) % GOAL_STEP < self.pending
+        if self._crowded():
+            self.phase, self.note = Phase.LOST, "the stack reached the top"
+        elif self.pending and still > (STILL_SECONDS if round_goal else ODD_GOAL_SECONDS):
+            self._win()
+        elif still > STILL_SECONDS:
+            self.phase = Phase.PAUSED
+            self.note = seen.reason if isinstance(seen, NoBoard) else "the picture has stopped"
+
     def _crowded(self) -> bool:
-        seen = self._seen
-        if seen is None or self._stack is None:
+        if self._seen is None or self._stack is None:
             return False
-        well = seen.well
-        grounded = seen.stack & ~well.floating(seen.stack)
+        well, stack = self._seen.well, self._seen.stack
+        grounded = 0 if self.pending else stack & ~well.floating(stack)
         return well.top(self._stack | grounded) < min(CROWDED_ROWS, well.rows // 2)
 
-    def _halt(self, reason: str) -> None:
-        total = self.lines + self.pending
-        if self.pending and total >= LEAST_GOAL and total % GOAL_STEP < self.pending:
-            self.lines, self.phase, self.note = total, Phase.WON, "it ended on a line clear"
-        elif self._crowded():
-            self.phase, self.note = Phase.LOST, "the stack reached the top"
-        else:
-            self.phase, self.note = Phase.PAUSED, reason
-
-    def dropping(self, rows: int) -> None:
-        self.pending = rows
+    def _win(self) -> None:
+        self.lines, self.pending = self.lines + self.pending, 0
+        self.phase, self.note = Phase.WON, "it ended on a line clear"
 
     def new_piece(self, well: Well, stack: int) -> bool:
         """Count the rows that went since the last piece, by the cells that did. True if any."""
         before, self._stack = self._stack, stack
-        expected, self.pending = self.pending, 0
-        if before is None or before == stack:
-            return False
-        gone = before.bit_count() - stack.bit_count()
-        for pieces in range(1, MOST_UNSEEN_PIECES + 1):
-            rows, rest = divmod(gone + pieces * PIECE_CELLS, well.cols)
-            if (
-                not rest
-                and 0 <= rows <= MOST_ROWS_A_PIECE
-                and (pieces == 1 or (stack and rows <= expected))
-            ):
-                self.lines += rows
-                return rows > 0
-        if (not stack and gone > well.cols) or gone > MOST_ROWS_A_PIECE * well.cols:
+        bannered, self._bannered = self._bannered, False
+        rows = 0 if before in (None, stack) else self._rows_gone(well, before or 0, stack)
+        gone = (before or 0).bit_count() - stack.bit_count()
+        if bannered and before and not stack and (not self.pending or rows != self.pending):
+            if self.pending:
+                self._win()
+            else:
+                self.phase, self.note = Phase.LOST, "the game started again"
+        elif rows is None and gone > well.cols * (MOST_ROWS_A_PIECE if stack else 1):
             self.phase, self.note = Phase.LOST, "the game started again"
         else:
-            self.lines += expected
-        return expected > 0
+            rows = self.pending if rows is None else rows
+            self.lines += rows
+        self.pending = 0
+        return bool(rows)
+
+    def _rows_gone(self, well: Well, before: int, stack: int) -> int | None:
+        gone = before.bit_count() - stack.bit_count()
+        for pieces in range(1, MOST_UNSEEN_PIECES + 1 if stack else 2):
+            rows, rest = divmod(gone + pieces * PIECE_CELLS, well.cols)
+            if not rest and 0 <= rows <= (MOST_ROWS_A_PIECE if pieces == 1 else self.pending):
+                return rows
+        return None

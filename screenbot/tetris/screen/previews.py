@@ -112,7 +112,7 @@ def previews_on(image: Image, papers: Iterable[Image]) -> list[Preview]:
 
 def _previews_in(image: Image, paper: Image, ink: Image) -> dict[Span, Preview]:
     """What is found is rubbed out of `ink`, so that its blocks are not looked at again."""
-    found, sums = {}, np.asarray(cv2.integral(ink))
+    found, sums = {}, np.asarray(cv2.integral(ink), np.int32)
     for gap in GAPS:
         for span in _blots(ink, gap) if cv2.countNonZero(ink) else ():
             shape = _shape_in(sums, span)

@@ -12,6 +12,7 @@ ALONE, ONE_TINT, OWN_TINT, HAS_GHOST, EACH_NEW_CELL, WAS_HANGING = 4.0, 3.0, 2.0
 CONVINCING = 3.5
 MOST_CANDIDATES = 40
 MOST_MARKS = 14  # a ghost, and a piece that slides down and across at once
+LONGEST_SLIDE = 8  # rows between two frames
 MOST_STRAYS = 2  # pale cells that may be passed over; more may be a piece in a new colour
 
 
@@ -78,7 +79,9 @@ def _on_stack(cells: Cells, stack: int, before: Scene) -> Scene | None:
         return swapped, (scene.clutter & filled).bit_count(), -scene.ghost.bit_count()
 
     scenes: list[Scene] = []
-    for drawings in (_square_on(well, filled), _sliding(well, loose & ~shadow)):
+    # Far below the last piece, a smear is more likely that piece locked, under the next's ghost.
+    leapt = before.piece and well.top(loose) - well.top(before.piece) > LONGEST_SLIDE
+    for drawings in (_square_on(well, filled), _sliding(well, 0 if leapt else loose & ~shadow)):
         scenes += [
             scene
             for whole, drawn in drawings

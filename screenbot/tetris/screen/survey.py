@@ -68,7 +68,9 @@ class Survey:
 
     def note(self, frame: Frame, seen: TetrisSighting) -> None:
         """Look around once for each piece, as soon as its kind is known."""
-        if seen.pose is None or not seen.foreseen or self.looks >= MOST_LOOKS:
+        # The first piece cannot have been foreseen, and may be the only one to go into hold.
+        doubtful = self.looks and not seen.foreseen
+        if seen.pose is None or doubtful or self.looks >= MOST_LOOKS:
             return
         turn = seen.stack, seen.pose.shape.kind
         around = frame.cropped(self._around)

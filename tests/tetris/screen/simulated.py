@@ -160,7 +160,8 @@ class SimulatedTetris(FakeKeyboard):
         elif action == "soft_drop" and quirks.soft_drop == "instant":
             self.position = self._landing()
         elif action == "soft_drop" and quirks.soft_drop == "step":
-            if not self._move(0, 1) and quirks.soft_drop_locks:
+            landed = not self._move(0, 1)
+            if landed and quirks.soft_drop_locks:
                 self._lock()
 
     def _gravity(self):

@@ -120,10 +120,10 @@ def test_a_saved_profile_starts_at_full_speed():
 def test_slides_a_piece_under_an_overhang():
     sitting = Sitting(Quirks(keys=without("hold")))
     game = sitting.game
-    picture = ["##........", "#...######", "#...######"]
+    picture = ["##........", "#...######", "#...######", "####.#####", "#####.####"]
     game.stack = {
         (x, y): (130, 130, 130)
-        for y, row in enumerate(picture, start=17)
+        for y, row in enumerate(picture, start=15)
         for x, mark in enumerate(row)
         if mark == "#"
     }
@@ -131,7 +131,7 @@ def test_slides_a_piece_under_an_overhang():
     game._spawn()
     game._draw()
     sitting.play(4)
-    assert game.locks[0] == ((1, 18), (1, 19), (2, 18), (2, 19))
+    assert game.locks[0] == ((1, 16), (1, 17), (2, 16), (2, 17))
     assert sitting.player.taught().rules.tucks
 
 
