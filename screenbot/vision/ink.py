@@ -135,7 +135,7 @@ class Ground:
             mask[mask] = ~_halos(contrast, mask)
         colours = np.zeros((*mask.shape, 3), np.int16)
         weights = np.square(contrast[mask], dtype=np.float32)[:, None]
-        colours[mask] = (weights @ samples[mask])[:, 0] / weights.sum(axis=-1)
+        colours[mask] = np.rint((weights @ samples[mask])[:, 0] / weights.sum(axis=-1))
         return Ink(samples, contrast, mask, cells_of(mask), colours)
 
     def _follow_tint(self, samples: Image, taken: int) -> bool:

@@ -118,7 +118,8 @@ def test_the_macos_guard_looks_past_menus_and_toolbars():
     clutter = mac_window(3, "Dock", layer=20), mac_window(4, "Safari", height=30)
     guard = FocusGuard(mac_with(*clutter, game, terminal), [], ())
     assert (guard.obstacle(BOARD), guard.focused_window()) == (None, 1)
-    assert "terminal" in FocusGuard(mac_with(*clutter, terminal, game), [], ()).obstacle(BOARD)
+    in_terminal = FocusGuard(mac_with(*clutter, terminal, game), [], terminal_pids={7777})
+    assert "terminal" in in_terminal.obstacle(BOARD)
 
 
 def test_macos_activates_the_program_of_the_process():

@@ -19,7 +19,8 @@ def bench(options):
     return json.loads(run("bench versus --json --grid 7x7", options))
 
 
-@pytest.mark.parametrize("mode", ["standard", "royale", "wrapped", "constrictor"])
+# Constrictor snakes are always equal, so on a small board they often run out of room together.
+@pytest.mark.parametrize("mode", ["standard", "royale", "wrapped", "constrictor --grid 11x11"])
 def test_best_beats_voronoi_in_every_mode(mode):
     assert bench(f"--mode {mode} --depth 5 --games 5")["wins"] >= 4
 

@@ -5,7 +5,7 @@ a change to a callee in another. The search keeps its own stack, so it can pause
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
@@ -64,8 +64,10 @@ TURNS_TAKEN = np.fromfunction(
 # Nothing here allocates, so reference counting (_nrt) is left out.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": True}
 part = register_jitable(forceinline=True, **OPTIONS)
-entry_point: Callable[[Callable[..., bool]], Callable[..., bool]]
-entry_point = njit(cache=True, nogil=True, **OPTIONS)
+
+
+def entry_point(function: Callable[..., bool]) -> Callable[..., bool]:
+    return cast(Callable[..., bool], njit(cache=True, nogil=True, **OPTIONS)(function))
 
 
 # Rules

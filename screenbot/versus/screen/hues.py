@@ -64,10 +64,12 @@ def patches(ink: Ink, known: Mapping[str, Hue]) -> dict[str, Patch]:
 
 
 def _writing(ink: Ink) -> set[Cell]:
-    """Faint cells near each other on a row: a score that is written on the board."""
+    """Faint cells that are thin, or near each other on a row: a score on the board."""
     masses = {cell: ink.mass(cell) for cell in ink.lit}
     limit = WRITING_MASS * median(masses.values() or [0])
     faint = {cell for cell, mass in masses.items() if mass < limit}
     return {
-        (col, row) for col, row in faint if any((col + n, row) in faint for n in (-2, -1, 1, 2))
+        (col, row)
+        for col, row in faint
+        if any((col + n, row) in faint for n in (-2, -1, 1, 2)) or not ink.is_bold((col, row))
     }
