@@ -5,8 +5,8 @@ from pathlib import Path
 
 from screenbot.calibrate.fit import Hints, best_guess, fit
 from screenbot.calibrate.watching import collect, watch_and_fit
-from screenbot.calibrate.window.editor import Editor
-from screenbot.calibrate.window.window import correct_in_window
+from screenbot.calibration_window.editor import Editor
+from screenbot.calibration_window.window import correct_in_window
 from screenbot.cli.output import say
 from screenbot.cli.real_devices import real_devices
 from screenbot.cli.starting_point import check_region

@@ -21,7 +21,7 @@ from screenbot.devices import Frame
 from screenbot.errors import ScreenbotError
 from screenbot.geometry import Box
 
-OPEN_SECONDS, EFFECT_SECONDS = 30, 4
+OPEN_SECONDS, PAINT_SECONDS, EFFECT_SECONDS = 30, 10, 4
 COLOUR_SLACK = 48  # a monitor's colour profile can move a colour this far
 POINTER_SLACK = 3
 POINTER_TARGETS = ((0.2, 0.25), (0.8, 0.75))  # two, so that a wrong scale shows
@@ -109,7 +109,7 @@ class Probe:
             sightings.append(find_card(screen.grab(screen.bounds)))
             return sightings[-1] is not None and sightings[-1] == sightings[-2]
 
-        wait_until(settled, EFFECT_SECONDS)
+        wait_until(settled, PAINT_SECONDS)
         if found := sightings[-1]:
             return found
         raise ScreenbotError(

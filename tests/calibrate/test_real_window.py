@@ -11,10 +11,10 @@ from Xlib import X
 from Xlib.ext import xtest
 
 from screenbot import load_profile
-from screenbot.calibrate.window.controls import Controls
-from screenbot.calibrate.window.drawing import GOOD
-from screenbot.calibrate.window.editor import Editor
-from screenbot.calibrate.window.window import window_place
+from screenbot.calibration_window.controls import Controls
+from screenbot.calibration_window.drawing import GOOD
+from screenbot.calibration_window.editor import Editor
+from screenbot.calibration_window.window import window_place
 from screenbot.desktop.screen import RealScreen
 from screenbot.geometry import Box
 from tests.support.display import PATIENCE_SECONDS, bystander, eventually, hidden_display

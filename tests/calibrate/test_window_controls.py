@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.calibrate.window import editor as editor_module
-from screenbot.calibrate.window.controls import Controls
-from screenbot.calibrate.window.drawing import draw_window
-from screenbot.calibrate.window.editor import Editor
-from screenbot.calibrate.window.window import window_place
+from screenbot.calibration_window import editor as editor_module
+from screenbot.calibration_window.controls import Controls
+from screenbot.calibration_window.drawing import draw_window
+from screenbot.calibration_window.editor import Editor
+from screenbot.calibration_window.window import window_place
 from screenbot.geometry import Box
 from screenbot.profile import Restart
 from tests.support.toy import GAME, GRID, PROFILE, screenshot

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from screenbot.calibrate.window.edges import EDGES, edges_at, moved
-from screenbot.calibrate.window.editor import BOARD, Editor
-from screenbot.calibrate.window.viewport import Point, Viewport
+from screenbot.calibration_window.edges import EDGES, edges_at, moved
+from screenbot.calibration_window.editor import BOARD, Editor
+from screenbot.calibration_window.viewport import Point, Viewport
 from screenbot.geometry import Box
 from screenbot.profile import Profile
 

@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from screenbot.calibrate.window.controls import (
+from screenbot.calibration_window.controls import (
     MARGIN,
     RESTART_CLICK,
     ROW_HEIGHT,
@@ -14,7 +14,7 @@ from screenbot.calibrate.window.controls import (
     STATUS_HEIGHT,
     Controls,
 )
-from screenbot.calibrate.window.editor import BOARD
+from screenbot.calibration_window.editor import BOARD
 from screenbot.devices import Image
 from screenbot.geometry import Box, Grid
 from screenbot.show import overlay

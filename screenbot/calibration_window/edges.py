@@ -1,6 +1,6 @@
 """Taking a box by its edges, and moving them."""
 
-from screenbot.calibrate.window.viewport import Point
+from screenbot.calibration_window.viewport import Point
 from screenbot.geometry import Box
 
 EDGES = ("left", "top", "right", "bottom")

@@ -2,10 +2,10 @@
 
 import cv2
 
-from screenbot.calibrate.window.controls import Controls
-from screenbot.calibrate.window.drawing import draw_window
-from screenbot.calibrate.window.editor import Editor
-from screenbot.calibrate.window.keycodes import key_of
+from screenbot.calibration_window.controls import Controls
+from screenbot.calibration_window.drawing import draw_window
+from screenbot.calibration_window.editor import Editor
+from screenbot.calibration_window.keycodes import key_of
 from screenbot.errors import ScreenbotError
 from screenbot.geometry import Box
 from screenbot.profile import Profile
