@@ -204,6 +204,13 @@ def test_with_late_keys_fewer_turns_are_a_matter_of_life():
     assert turns_that_cannot_be_late(True) < 0.6 * turns_that_cannot_be_late(False)
 
 
+def test_with_late_keys_a_risk_that_cannot_be_avoided_is_not_put_off():
+    rules, corner = Rules(10, 10), (0, 9)
+    body = ((5, 4), (4, 4), (3, 4), (2, 4), (2, 3), (2, 2), (2, 1))
+    state = State(body, frozenset({corner}), heading=Move.RIGHT)
+    assert len(make_solver(late_keys=True).plan(rules, state)) == rules.distance(body[0], corner)
+
+
 @pytest.mark.parametrize("length", [1, 2, 40])
 def test_it_lives_on_without_food(length):
     rules, solver = Rules(8, 8), make_solver()

@@ -153,15 +153,19 @@ def _select(
 ) -> int:
     """Copy the best children into the layer, and count them. A sort by linked buckets."""
     first, following = np.full(RANKS, NONE, np.int32), np.empty(count, np.int32)
-    lowest = children[0]["score"]
+    lowest = soonest = children[0]["score"]
     for index in range(count):
         lowest = min(lowest, children[index]["score"])
+        soonest = min(soonest, children[index]["score"] - children[index]["toll"])
         crowd[children[index]["cell"]] = 0
     for index in range(count):
         behind = children[index]["score"] - lowest
         rank = min(behind, RANKS // 2 + behind // STEP, RANKS - 1)
         following[index], first[rank] = first[rank], index
-    size, has_solvent = 0, False
+    # Where risks cost much, the quickest route is kept too. Else routes that merely put off an
+    # unavoidable risk, such as food in a corner, would crowd out all that face it.
+    size, has_solvent, has_quickest = 0, False, style.risk == 0
+    room = style.width - (1 if has_quickest else 2)
     for rank in range(RANKS):
         index = first[rank]
         while index != NONE:
@@ -169,8 +173,11 @@ def _select(
             index = following[index]
             cell, solvent = child["cell"], child["debt"] < time
             quota = style.per_cell * (1 if to_go[cell] else 2)
-            if (size < style.width - 1 and crowd[cell] < quota) or (solvent and not has_solvent):
+            quickest = child["score"] - child["toll"] == soonest
+            needed = (solvent and not has_solvent) or (quickest and not has_quickest)
+            if needed or (size < room and crowd[cell] < quota):
                 has_solvent |= solvent
+                has_quickest |= quickest
                 crowd[cell] += 1
                 layer[size] = child
                 size += 1
