@@ -16,6 +16,7 @@ from screenbot.tetris.screen.sighting import TetrisSighting
 MOST_PICTURES = 48
 LEAST_MOVING_SHARE = 0.25  # of the changes seen, that must be a piece on the move
 MOST_FLOATING_SHARE = 0.4
+TALL, SQUAT_FALLS = 1.4, 3  # a squat box may be a preview, where one change can pass for a fall
 CHECK_BOX = "Check the board's box and its columns and rows (--region, --grid)."
 
 
@@ -39,7 +40,8 @@ def study(eye: Eye, clip: Image) -> None:
     seen = _sightings(eye, clip)
     steps = [(a, b) for a, b in pairwise(seen) if (a.stack, a.piece) != (b.stack, b.piece)]
     moves = [(a, b) for a, b in steps if a.piece and b.piece and a.stack == b.stack]
-    if not any(_fell(*move) for move in moves):
+    rows, cols = clip.shape[1:3]
+    if sum(_fell(*move) for move in moves) < (1 if rows >= TALL * cols else SQUAT_FALLS):
         raise Unsure(
             "No piece of four cells was seen to fall. Let the game run for a few seconds. "
             f"If it is running: {CHECK_BOX}"

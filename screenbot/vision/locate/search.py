@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from screenbot.vision.locate.candidate import Candidate, candidate_of
 from screenbot.vision.locate.evidence import Evidence
@@ -39,20 +40,25 @@ def _settle(
 ) -> Iterator[Candidate]:
     """Fit cells to the field and the field to the cells, in turn, until they agree."""
     for _ in range(ROUNDS):
-        key = tuple(round(n / 2) for n in bounds_of(field))
-        if key in tried:
+        if _key(field) in tried:
             return
-        tried.add(key)
+        tried.add(_key(field))
         fit = fit_lattice(evidence, field, sizes)
         if fit is None:
             return
         core = busiest_part(evidence.moved, fit.lattice)
         start = fit.lattice if field[0].whole else core or fit.lattice
         across, down = _extents(evidence, start, core, sizes)
-        if field[0].whole and _same(fit.lattice, (across.ruler, down.ruler)):
-            yield candidate_of(evidence, fit, (across, down))
+        lattice, spans = (across.ruler, down.ruler), (across.span, down.span)
+        # A frame that is drawn over the outer cells leaves a field too small for them.
+        if field[0].whole and (_same(fit.lattice, lattice) or _key(spans) == _key(field)):
+            yield candidate_of(evidence, replace(fit, lattice=lattice), (across, down))
             return
-        field = across.span, down.span
+        field = spans
+
+
+def _key(field: Field) -> tuple[int, ...]:
+    return tuple(round(n / 2) for n in bounds_of(field))
 
 
 def _extents(

@@ -145,6 +145,14 @@ def test_a_wrong_grid_is_refused_with_a_reason(box, size, reason):
         GAME.learn(watched(simulated()), TetrisProfile(board=Board.of(Grid(box, *size))), ())
 
 
+def test_a_squat_box_such_as_a_preview_must_show_more_than_one_fall():
+    game = simulated(rows=10)
+    frames, profile = watched(game, rows=5), TetrisProfile(board=Board.of(game.grid))
+    with pytest.raises(Unsure, match="No piece of four cells"):
+        GAME.learn(frames[:3], profile, ())
+    assert GAME.learn(frames, profile, ()).looks.blocks
+
+
 def test_a_profile_with_no_looks_learns_them_as_it_reads():
     game = simulated()
     tracker = GAME.tracker(TetrisProfile(board=Board.of(game.grid)))

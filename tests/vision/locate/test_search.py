@@ -61,6 +61,15 @@ def test_a_wall_one_cell_thick_is_left_out():
     assert_found(scene.frames(), scene)
 
 
+def test_a_frame_may_be_drawn_over_the_outer_cells():
+    scene = Scene("tetris", Grid(Box(200, 40, 280, 560), 10, 20), block="full")
+
+    def with_frame(image):
+        return cv2.rectangle(image, (199, 39), (480, 600), (0, 0, 255), 5)
+
+    assert_found(redrawn(scene.frames(30), with_frame), scene, pixels=2)
+
+
 def test_a_board_with_no_frame_ends_where_its_dots_end():
     def without_frame(image):
         outside = np.ones(image.shape[:2], bool)
