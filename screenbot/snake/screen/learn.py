@@ -14,7 +14,7 @@ from screenbot.snake.screen.profile import Looks, SnakeProfile
 from screenbot.snake.screen.sighting import SnakeSighting
 from screenbot.stages import Correction, Mark
 from screenbot.vision import ground
-from screenbot.vision.ink import Ground
+from screenbot.vision.ink import Ground, Ink
 from screenbot.vision.palette import Palette, gap
 
 MOST_SCENES = 3
@@ -116,13 +116,13 @@ def _at_rest(clip: Sequence[Image], looks: Looks, *, trusted: bool) -> Follower:
             "Things change on the board, but nothing moves from cell to cell like a snake. "
             "Start a game, and check the board's box and its columns and rows."
         )
-    if not isinstance(seen, SnakeSighting) or not _is_a_start(seen):
+    ink = follower.ground.ink(clip[-1])
+    if ink is None or not isinstance(seen, SnakeSighting) or not _is_a_start(seen, ink):
         raise Unsure(
             "Nothing moves on the board, and it does not show a short snake and its food. "
             "Close any menu and start a game."
         )
-    ink = follower.ground.ink(clip[-1])
-    if ink is None or not any(map(ink.is_centred, seen.body)):
+    if not any(map(ink.is_centred, seen.body)):
         raise Unsure(
             "Nothing moves on the board, and what is on it does not sit in the cells. "
             "Start a game, and check the board's box and its columns and rows."
@@ -130,8 +130,11 @@ def _at_rest(clip: Sequence[Image], looks: Looks, *, trusted: bool) -> Follower:
     return follower
 
 
-def _is_a_start(seen: SnakeSighting) -> bool:
-    return 0 < len(seen.food) <= MOST_THINGS_AT_REST
+def _is_a_start(seen: SnakeSighting, ink: Ink) -> bool:
+    """Among much writing, as on a menu, a word can pass for a snake. So that must be solid."""
+    unexplained = ink.lit.difference(seen.body, seen.food, seen.walls)
+    plain = len(unexplained) <= MOST_THINGS_AT_REST or any(map(ink.is_bold, seen.body))
+    return plain and 0 < len(seen.food) <= MOST_THINGS_AT_REST
 
 
 def _lit_at_rest(samples: Image) -> set[Cell]:

@@ -42,6 +42,14 @@ def menu():
     return [frame]
 
 
+def menu_with_a_word_and_a_dot():
+    frame = paint(Look(), COLS, ROWS, [], [(1, 9)])
+    write(frame.image, "snake", (4, 1.8), 0.5)
+    for row in (5, 6, 7):
+        write(frame.image, "Press space to go", (0.5, row), 0.5)
+    return [frame]
+
+
 def falling_block():
     shape = [(4, 0), (5, 0), (6, 0), (5, 1)]
     return [paint(Look(), COLS, ROWS, [(c, r + n) for c, r in shape]) for n in range(9)]
@@ -58,6 +66,7 @@ def twinkling():
         ([], "no frames"),
         ([paint(Look(), COLS, ROWS, [])], "Nothing moves"),
         (menu(), "Nothing moves"),
+        (menu_with_a_word_and_a_dot(), "Nothing moves"),
         (falling_block(), "like a snake"),
         (twinkling(), "like a snake"),
     ],
