@@ -104,7 +104,7 @@ class Descent:
         while to_go() > 0:
             if not (yield from self.nudge()):
                 return False
-        if way and rows >= FAIR_TRIAL_ROWS and self._can_step:
+        if way and way != "instant" and rows >= FAIR_TRIAL_ROWS and self._can_step:
             self._ways.record(way, (seat.now - began) / rows)
         return to_go() == 0
 

@@ -105,14 +105,15 @@ class Discovery:
     def _effect(self, key: str, before: Pose) -> Action | None:
         seat, hoped = self._seat, CANDIDATES[key]
         kin = [pose for pose in seat.poses if pose.shape.kind is before.shape.kind]
+        drop = Action.HARD_DROP if Action.HARD_DROP in hoped else None  # else it locked by itself
         if not seat.same_piece:
-            return Action.HARD_DROP
+            return drop
         if not kin:
             return Action.HOLD if Action.HOLD in hoped else None
         after = min(kin, key=lambda pose: pose.place != before.place)
         if after.place == before.place:
             landed = not seat.fall(after) and after.row - before.row >= ROOM
-            return Action.HARD_DROP if landed else None
+            return drop if landed else None
         if after.shape is before.shape:
             if abs(after.col - before.col) > 1 or Action.HOLD in hoped:
                 return None

@@ -35,6 +35,8 @@ class Cells:
     tints: Floats
     leeway: Floats
     """How far another cell's tint may be from each cell's, in the same piece."""
+    bold_ghost: bool
+    """Whether a ghost can look just like a block, as one that pulses does."""
     marked: int
     """Not as when empty: blocks, ghosts, text and sparks."""
     filled: int
@@ -62,6 +64,7 @@ class Eye:
         self.empty, self.guessed = empty, guessed
         self.footprint, self.contrast = footprint, contrast
         self.palette = Palette()
+        self.bold_ghost = False
         self.well = Well(guessed.shape[1], guessed.shape[0])
         watched = footprint | MIDDLE.ravel()
         self._watched = (watched / watched.sum()).astype(np.float32)
@@ -82,7 +85,9 @@ class Eye:
         filled = strong | blocks | covered & (least >= EVEN_SHARE * most)
         masks = (marked, filled, strong & ~self.guessed | blocks, blocks, ghosts)
         leeway = np.maximum(SAME_TINT, ALIKE_SHARE * least).astype(np.float32)
-        return Cells(self.well, patches, tints, leeway, *map(self.well.pack, masks))
+        return Cells(
+            self.well, patches, tints, leeway, self.bold_ghost, *map(self.well.pack, masks)
+        )
 
     def _uncover(self, patches: Image, marked: Flags) -> Flags:
         """Mend cells that were learnt with something on them, once they look like those above."""

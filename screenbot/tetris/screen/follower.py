@@ -12,6 +12,7 @@ MOST_FULL_ROWS = 4
 COVERED_SHARE = 0.15  # of the cells, in marks that are not the game's
 MESSAGE_CELLS = 6  # such marks make a message if no piece is in play
 VOTE_EVERY = 4  # moves
+BOLD_GHOSTS_TO_BELIEVE = 5  # moves, which is more than it takes to outvote a wrong tint
 DOUBTS_TO_BELIEVE = 3  # frames in a row, before the last foreseen scene is forgotten
 
 
@@ -20,7 +21,7 @@ class Follower:
         self.eye, self._well = eye, eye.well
         self._last: Scene | None = None
         self._trusted: Scene | None = None
-        self._doubts = self._moves = 0
+        self._doubts = self._moves = self._bold_ghosts = 0
         self._poses: tuple[Pose, ...] = ()
 
     def read(self, patches: Image) -> TetrisSighting | NoBoard:
@@ -84,7 +85,11 @@ class Follower:
             palette.vote(cells.tints_in(came), -MOST_VOTES)
         if came or went or not scene.foreseen:
             return
-        if scene.ghost & cells.filled:
+        twin = scene.ghost & cells.like(scene.piece)
+        if (twin or scene.ghost & cells.blocks) and scene.piece != scene.entry:
+            self._bold_ghosts += 1
+            self.eye.bold_ghost |= self._bold_ghosts >= BOLD_GHOSTS_TO_BELIEVE
+        if scene.ghost & cells.filled and not twin:
             palette.vote(cells.tints_in(scene.ghost), -1 if scene.ghost == before.ghost else -2)
         if self._columns(scene.piece) != self._columns(before.piece):  # a ghost would have moved
             palette.vote(cells.tints_in(scene.stack & cells.filled & ~cells.blocks), 2)

@@ -27,6 +27,7 @@ def looks_of(eye: Eye, seek_panels: bool) -> Looks:
     return Looks(
         blocks=tuple(text for text, votes in voted if votes > 0),
         ghosts=tuple(text for text, votes in voted if votes < 0),
+        bold_ghost=eye.bold_ghost,
         contrast=round(eye.contrast),
         footprint=tuple(map("".join, np.where(eye.footprint, "#", ".").reshape(SIDE, SIDE))),
         seek_panels=seek_panels,
@@ -41,6 +42,7 @@ def eye_of(looks: Looks) -> Eye:
     empty = tiles[np.char.rstrip(words, GUESSED).astype(int)]
     footprint = np.array([mark == "#" for mark in "".join(looks.footprint)])
     eye = Eye(empty, np.char.endswith(words, GUESSED), footprint, looks.contrast)
+    eye.bold_ghost = looks.bold_ghost
     for texts, votes in ((looks.blocks, SAVED_VOTES), (looks.ghosts, -SAVED_VOTES)):
         for text in texts:
             tint = np.concatenate([_colour(word) for word in text.split()]) * TINT_WEIGHTS

@@ -76,6 +76,9 @@ class Looks(Table):
         default=(), description="Colours of a block's middle and rim"
     )
     ghosts: tuple[TintText, ...] = Field(default=(), description="The same for the ghost")
+    bold_ghost: bool = Field(
+        default=False, description="Whether the ghost can look just like a block"
+    )
     contrast: Annotated[float, Field(ge=0, le=255)] = Field(
         description="How far a pale block is from an empty cell, of 255"
     )

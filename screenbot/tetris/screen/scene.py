@@ -67,21 +67,25 @@ def _on_stack(cells: Cells, stack: int, before: Scene) -> Scene | None:
     needed = filled & cells.bold & ~(before.clutter & ~cells.blocks)
     if needed.bit_count() > MOST_MARKS or filled.bit_count() > 2 * MOST_MARKS:
         return None
-    shadow = _lone_ghost(cells, loose, stack)
-    bare = None if needed & ~shadow else Scene(stack, 0, shadow, loose & ~shadow, foreseen=True)
     awaited = stack != before.stack or not before.piece
+    shadow = _lone_ghost(cells, loose, stack, awaited and cells.bold_ghost)
+    bare = None if needed & ~shadow else Scene(stack, 0, shadow, loose & ~shadow, foreseen=True)
     ghost_alone = bare and awaited and PIECE_CELLS <= well.top(shadow) < well.rows
     was = well.pose(before.piece) if stack == before.stack else None
 
     def doubts(scene: Scene) -> tuple[bool, int, int]:
         now = well.pose(scene.piece)
-        swapped = bool(was and now and now.shape.kind is not was.shape.kind and scene.clutter)
-        return swapped, (scene.clutter & filled).bit_count(), -scene.ghost.bit_count()
+        blurred = loose & ~scene.ghost != scene.piece
+        swapped = bool(was and now and now.shape.kind is not was.shape.kind and blurred)
+        # Its ghost may be taken for a piece that is smeared over two rows.
+        deserted = bool(was and not before.piece & ~scene.clutter and scene.piece & ~cells.blocks)
+        return swapped or deserted, (scene.clutter & filled).bit_count(), -scene.ghost.bit_count()
 
     scenes: list[Scene] = []
     # Far below the last piece, a smear is more likely that piece locked, under the next's ghost.
     leapt = before.piece and well.top(loose) - well.top(before.piece) > LONGEST_SLIDE
-    for drawings in (_square_on(well, filled), _sliding(well, 0 if leapt else loose & ~shadow)):
+    smear, last = 0 if leapt else loose & ~shadow, before.piece if was else 0
+    for drawings in (_square_on(well, filled), _sliding(well, smear), _creeping(well, smear, last)):
         scenes += [
             scene
             for whole, drawn in drawings
@@ -111,6 +115,13 @@ def _sliding(well: Well, loose: int) -> Iterator[tuple[int, int]]:
                 yield whole, drawn
 
 
+def _creeping(well: Well, loose: int, last: int) -> Iterator[tuple[int, int]]:
+    """The same for the `last` piece, so near a row that only some of its smear shows."""
+    for whole in (last, last << well.stride):
+        if whole and not whole & ~loose:
+            yield whole, (whole | whole << well.stride | whole >> well.stride) & loose
+
+
 def _with_piece(cells: Cells, stack: int, before: Scene, whole: int, drawn: int) -> Scene | None:
     well, loose = cells.well, cells.marked & ~stack
     piece, ghost = whole & well.board, well.dropped(whole, stack) & ~drawn & loose
@@ -122,15 +133,18 @@ def _with_piece(cells: Cells, stack: int, before: Scene, whole: int, drawn: int)
     # Under a new piece may lie its twin, just locked. Under one that is on its way, not so.
     followed = stack == before.stack and well.top(piece) >= well.top(before.piece) - 1
     entry = before.entry if followed else piece
-    twin = cells.like(piece) if ghost and drawn == piece else 0
-    if ghost & (twin | cells.blocks if piece == entry else twin):
-        return None
+    unaccounted = before.piece and stack == before.stack and not followed
+    if ghost and (unaccounted if cells.bold_ghost else piece == entry):
+        twin = cells.like(piece) if drawn == piece else 0
+        if ghost & (twin | cells.blocks):
+            return None
     return Scene(stack, piece, ghost, loose & ~drawn & ~ghost, foreseen=True, entry=entry)
 
 
-def _lone_ghost(cells: Cells, loose: int, stack: int) -> int:
-    """The ghost of a piece that is wholly above the board."""
-    for ghost in (loose & cells.ghosts, loose & ~cells.blocks):
+def _lone_ghost(cells: Cells, loose: int, stack: int, any_tint: bool = False) -> int:
+    """The ghost of a piece that is wholly above the board, or is only sliding in."""
+    loose &= ~cells.well.lines[0]
+    for ghost in (loose & cells.ghosts, loose & ~cells.blocks, loose * any_tint):
         if cells.well.pose(ghost) and not cells.well.fall(ghost, stack):
             return ghost
     return 0
@@ -185,7 +199,7 @@ def _likeliest_piece(cells: Cells, solid: int, new: int) -> tuple[int, int]:
 
 
 def _ghost_under(cells: Cells, whole: int, solid: int, same: int) -> int:
-    """A copy of the piece where it would land, in a tint that nothing else has."""
+    """A copy of the piece where it would land, in a tint of its own unless ghosts are bold."""
     well = cells.well
     first = well.dropped(whole, solid & ~whole)
     for rows in range(PIECE_CELLS + 1):
@@ -193,9 +207,10 @@ def _ghost_under(cells: Cells, whole: int, solid: int, same: int) -> int:
         ghost = copy & ~whole
         if copy & ~well.board:
             break
-        if not ghost or ghost & ~cells.marked or ghost & (same | cells.blocks):
+        if not ghost or ghost & ~cells.marked or well.fall(copy, solid & ~copy & ~whole):
             continue
-        resting = not well.fall(copy, solid & ~copy & ~whole)
-        if resting and cells.like(ghost) & (solid | ghost) == ghost:
+        if cells.bold_ghost and not ghost & ~same:
+            return ghost
+        if not ghost & (same | cells.blocks) and cells.like(ghost) & (solid | ghost) == ghost:
             return ghost
     return 0

@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 
 import cv2
 import numpy as np
@@ -54,6 +55,22 @@ def test_one_falling_piece_is_enough_to_read_a_whole_game(spawn_row):
     tracker = GAME.tracker(calibrated(game))
     for frame in at_random(game, 70):
         assert filled(tracker.read(frame).as_json()["grid"]) == filled(game.picture())
+
+
+def test_a_sliding_piece_keeps_its_kind_while_its_ghost_pulses_up_to_its_own_colour():
+    game = simulated()
+    tracker, paper = GAME.tracker(calibrated(game)), np.array(game.paper)
+    shape, colour = [(3, 0), (3, 1), (4, 1), (5, 1)], np.array((230, 60, 0))
+    empty = painted(game.grab(game.bounds), product(range(10), range(20)), paper)
+    for pixels in range(10 * CELL):
+        share = min(1, (pixels + 1) % 20 / 15)
+        ghost = [(x, y + 18) for x, y in shape]
+        image = painted(empty, ghost, paper + share * (colour - paper)).image
+        for x, y in shape:
+            image[TOP + y * CELL + pixels :, LEFT + x * CELL :][: CELL - 1, : CELL - 1] = colour
+        seen = tracker.read(Frame(image))
+        assert (seen.pose.shape.kind, seen.stack) == ("J", 0)
+        assert abs(seen.pose.row - pixels / CELL) <= 1
 
 
 def test_starts_cold_in_mid_game_and_advises_a_place_that_rests_on_the_stack():
