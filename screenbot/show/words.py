@@ -42,7 +42,7 @@ def summary(scoreboard: Scoreboard, ending: Ending) -> str:
         [
             ENDINGS[ending],
             f"Best score   {scoreboard.best}",
-            f"Games        {earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
+            f"Scores       {earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
             f"Missed keys  {scoreboard.missed_keys}",
             f"Reaction     {reaction(scoreboard)}",
             f"Time         {scoreboard.seconds:.0f} s",

@@ -36,4 +36,4 @@ def test_the_summary_lists_every_game():
     scoreboard = Scoreboard("toy")
     for phase, score in [("lost", 9), ("playing", 0), ("won", 99), ("won", 99), ("playing", 4)]:
         scoreboard.note(Status(Phase(phase), score))
-    assert "Games        99 (won), 4\n" in summary(scoreboard, Ending.SECONDS)
+    assert "Scores       99 (won), 4\n" in summary(scoreboard, Ending.SECONDS)
