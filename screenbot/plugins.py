@@ -1,7 +1,9 @@
 """Loads a user's own code, named as `module:name`."""
 
 import sys
-from contextlib import redirect_stdout
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,33 @@ def load(spec: str) -> Any:  # noqa: ANN401  (whatever the user wrote)
         place = getattr(module, "__file__", None) or module_name
         raise BadInput(f"{place} defines no {name!r}. Check the name after the colon in {spec!r}.")
     return getattr(module, name)
+
+
+def load_solver(spec: str, method: str, arguments: str) -> Callable[..., Any]:
+    """A user's function, or that method of their class. Its mistakes are reported as bad input."""
+    found = load(spec)
+    with _blamed(spec):
+        made = found() if isinstance(found, type) else found
+    function = getattr(made, method, made)
+    if not callable(function):
+        raise BadInput(
+            f"{spec} is no solver. Give a function ({arguments}), "
+            f"or a class with a method {method}({arguments})."
+        )
+    return _blamed(spec)(function)
+
+
+@contextmanager
+def _blamed(spec: str) -> Iterator[None]:
+    try:
+        with redirect_stdout(sys.stderr):  # stdout may be promised to JSON
+            yield
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise BadInput(
+            f"{spec} raised {type(error).__name__}: {error}. "
+            f"Look at line {place.lineno} of {place.filename}."
+        ) from error
 
 
 def _import(module_name: str) -> object:
