@@ -47,6 +47,8 @@ class Follower:
         """The frames in which the snake was seen to move,"""
         self.clean_steps = 0
         """and those of them that looked like nothing but a snake."""
+        self.clean_run = 0
+        """How many of the latest steps were all clean."""
         self.wraps = False
 
     @property
@@ -152,7 +154,9 @@ class Follower:
         if not things.is_veiled(body.cells[-1]):
             body.regrow(ink, known)
         self.steps += 1
-        self.clean_steps += self._is_clean(entered[-1], ink)
+        clean = self._is_clean(entered[-1], ink)
+        self.clean_steps += clean
+        self.clean_run = self.clean_run + 1 if clean else 0
         if not ate:
             self._learn_body(ink)
         self._head.stepped(body.cells[0])

@@ -15,6 +15,7 @@ from screenbot.snake.screen.turns import Turn, Turns
 from screenbot.stages import KeyEvent, Plan
 
 LATE_TICKS = 0.7  # a step that shows so late took an extra tick
+OVERDUE_TICKS = 0.25  # for which a step is awaited, when the turn after it cannot be late
 SEARCH_AFTER_STEPS = 10  # beyond those in which the body could have been hiding the food
 
 
@@ -35,7 +36,6 @@ class Helm:
         self.course: list[Move] = []
         """The moves that should show next."""
         self.plan = Plan()
-        self._foreseen: tuple[Rules, State] | None = None
         self.let_go()
 
     def let_go(self) -> None:
@@ -43,6 +43,10 @@ class Helm:
         self.ticks.release()
         self._wait: float | None = None
         """How long after the latest step to decide the next, until that has been done."""
+        self._foreseen: tuple[Rules, State, Turn] | None = None
+        """The state in which the latest choice will act, and that choice."""
+        self._urgent: Turn | None = None
+        """The turn after that, if being late would be fatal and being early would not."""
 
     def stepped(
         self, seen: SnakeSighting, before: SnakeSighting, captured: float, looked: float, now: float
@@ -61,19 +65,25 @@ class Helm:
                 self._lore.crossed_edge(on_time=on_time)
             self.heading, start = move, cell
             self._steering.visited(cell)
-        self.stepped_at = captured
+        self.stepped_at, self._urgent = captured, None
         if self.ticks.latest is not None and self.heading:
             self._wait = self._lag.aim(now - self.ticks.latest, self.ticks.period).wait
 
     def steer(self, seen: SnakeSighting, now: float) -> list[KeyEvent]:
-        if self._wait is None or self.ticks.latest is None or self.heading is None:
+        if self.ticks.latest is None or self.heading is None:
+            return []
+        waited, turn = now - self.ticks.latest, None
+        if self._wait is None:
             self._think_ahead()
-        elif (waited := now - self.ticks.latest) >= self._wait:
+            if self._urgent and waited >= self._urgent.wait:
+                turn, self._urgent = self._urgent, None
+        elif waited >= self._wait:
             self._wait = None
-            if turn := self._decide(seen, self.heading, waited):
-                self.turns.sent(turn)
-                return self._keys.press(turn.move, now, self.stepped_at)
-        return []
+            turn = self._decide(seen, self.heading, waited)
+        if turn is None:
+            return []
+        self.turns.sent(turn)
+        return self._keys.press(turn.move, now, None if turn.blind else self.stepped_at)
 
     def _start(self, seen: SnakeSighting, before: SnakeSighting) -> Cell | None:
         """The cell that the head came from."""
@@ -82,9 +92,17 @@ class Helm:
         return next((c for c in places if self._lattice.move_between(c, seen.entered[0])), None)
 
     def _think_ahead(self) -> None:
-        if self._foreseen:
-            self._steering.moves(*self._foreseen)
-            self._foreseen = None
+        """Food or sparks can hide a step, so a turn that cannot wait for it is made ready."""
+        if self._foreseen is None:
+            return
+        (rules, state, last), self._foreseen = self._foreseen, None
+        if (following := step(rules, state, last.move)) is None:
+            return
+        move = self._steering.moves(rules, following)[0]
+        steady = self.ticks.is_locked and self._keys.are_proven and not self.turns.flying
+        if steady and not step(rules, following, last.move) and step(rules, state, move):
+            wait = last.wait + (1 + OVERDUE_TICKS) * last.period
+            self._urgent = Turn(move, last.sent, last.due + 1, wait, last.period, blind=True)
 
     def _decide(self, seen: SnakeSighting, heading: Move, waited: float) -> Turn | None:
         tick, period = self.ticks.count, self.ticks.period
@@ -103,12 +121,13 @@ class Helm:
         moves = self._choose(rules, state, late)
         self.course = [*bound[1:], moves[0]]
         self.plan = plan_of(rules, shown, [*bound[1:], *moves])
-        following = step(rules, state, moves[0])
-        self._foreseen = (rules, following) if following else None
+        turn = Turn(moves[0], tick, due, waited, period)
+        self._foreseen = rules, state, turn
+        just_sent = any(sent.blind and sent.due == due for sent in self.turns.flying)
         # A late key is sent again only if its having been lost would be fatal.
-        if moves[0] is (late or bound[-1]) and step(rules, state, bound[-1]):
+        if moves[0] is (late or bound[-1]) and (just_sent or step(rules, state, bound[-1])):
             return None
-        return Turn(moves[0], tick, due, waited, period) if following else None
+        return turn if step(rules, state, moves[0]) else None
 
     def _choose(self, rules: Rules, state: State, late: Move | None) -> Sequence[Move]:
         """The solver's moves, unless a late key has decided, or the keys are yet to be tried."""

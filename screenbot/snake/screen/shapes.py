@@ -14,6 +14,8 @@ from screenbot.vision.ink import Ink, index_of
 from screenbot.vision.palette import Colour, Palette, alike, gap
 
 WIDEST_FRUIT = 4
+SPRITE_CELLS = 7  # so many in a fruit's width are one picture, however each sits in its cell
+MOST_TOUCHING = 4  # foods; more tiles of their colour are a wall
 GREY = 45  # the most by which the channels of a grey differ
 UNIFORM = 0.7  # the share of a wall's cells that look the same
 TILE_MISFIT = 0.2  # of their contrast with the ground
@@ -56,12 +58,14 @@ def is_grey(colour: Colour) -> bool:
 
 def is_grey_block(fruit: Fruit, ink: Ink) -> bool:
     """Whether it has no hue and fills its cell to the corners, as food seldom does."""
-    return is_grey(fruit.colour) and bool(ink.contrast[fruit.cell].min() > FAINTEST)
+    filled = len(fruit.cells) == 1 and ink.contrast[fruit.cell].min() > FAINTEST
+    return bool(filled) and is_grey(fruit.colour)
 
 
 def _parts(blob: set[Cell], ink: Ink) -> Iterator[set[Cell]]:
     """Things that each sit in a cell of their own only touch, unless they are of one colour."""
-    if len(blob) == 1 or not all(map(ink.is_centred, blob)):
+    one_sprite = len(blob) >= SPRITE_CELLS and max(map(len, bounds(blob))) <= WIDEST_FRUIT
+    if len(blob) == 1 or one_sprite or not all(map(ink.is_centred, blob)):
         yield blob
         return
     colours = {cell: ink.colour(cell) for cell in blob}
@@ -82,7 +86,8 @@ def _place(blob: set[Cell], ink: Ink, food: Palette, shapes: Shapes) -> None:
     tiles = _same_tiles(blob, ink)
     uniform = len(tiles) >= max(2, UNIFORM * len(blob))
     square = len(blob) == width * height and width == height
-    if uniform and (tiles <= known or (len(blob) == 2 and not food)):
+    few = len(blob) <= MOST_TOUCHING
+    if uniform and ((few and tiles <= known) or (len(blob) == 2 and not food)):
         singles = blob
     elif max(width, height) <= WIDEST_FRUIT and (square if uniform else abs(width - height) <= 1):
         shapes.fruit.append(_fruit(blob, ink))

@@ -62,7 +62,10 @@ class Steps:
         if not self._head.gained:
             return []
         barred = set(cells[: max(3, len(cells) - FOLLOWABLE)] if self._body.sure else cells)
-        return self._head.route(start, ink.lit - self._things.scene.walls - barred, barred)
+        # Where all cells look like the head, a tail that grows back would lead it astray.
+        unmarked = {cell for cell in cells[-FOLLOWABLE:] if self._head.share(cell) >= INSIDE}
+        through = ink.lit - self._things.scene.walls - barred - unmarked
+        return self._head.route(start, through, barred)
 
     def _ahead(self, ink: Ink) -> list[Cell]:
         front = self._body.cells[:2]

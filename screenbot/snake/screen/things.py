@@ -77,6 +77,7 @@ class Things:
             others = tuple(one for one in self.scene.fruit if one.cell not in eaten.cells)
             self._meal = Meal(eaten, others, max(1, median_low(self._counts)), self._steps, length)
             self._crossed[eaten.cell] = eaten.colour
+            self._since[eaten.cell] = self._steps  # a large fruit may linger beside the head
         self._edible = {}
         return eaten.colour if eaten else None
 
@@ -116,7 +117,8 @@ class Things:
         if not self.wall:
             return set()
         colours, mask = ink.colours[ink.mask], ink.mask.copy()
-        mask[mask] = self.wall.matches(colours, SAME_COLOUR / 2) & ~self.food.matches(colours)
+        close = SAME_COLOUR / 2
+        mask[mask] = self.wall.matches(colours, close) & ~self.food.matches(colours, close)
         return cells_of(mask)
 
     def _settled(self, cells: Iterable[Cell]) -> bool:
@@ -131,7 +133,7 @@ class Things:
         meal = self._meal
         if meal and self._steps - meal.step <= PROOF_STEPS and length > meal.length:
             self.food.add(meal.fruit.colour)
-            self.wall.discard(meal.fruit.colour)
+            self.wall.discard(meal.fruit.colour, SAME_COLOUR // 2)
             self.obstacle.discard(meal.fruit.colour)
             self._crossed.pop(meal.fruit.cell, None)
 
@@ -144,7 +146,7 @@ class Things:
             colour = self._crossed.pop(cell)
             if cell in cells and gap(ink.colour(cell), colour) <= SAME_COLOUR / 4:
                 found.add(cell)
-                if colour in self.wall:
+                if self.wall.holds_closely(colour):
                     self.wall.discard(colour)
                     found |= {other for other in cells if alike(ink.colour(other), colour)}
         self._ground.absorb(ink, found)

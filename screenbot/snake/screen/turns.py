@@ -21,6 +21,8 @@ class Turn:
     period: float
     repeated: bool = False
     """Whether its key went twice, so that it says nothing of the lag."""
+    blind: bool = False
+    """Whether it went by the clock, since the step before it was slow to show."""
 
 
 class Turns:
@@ -40,7 +42,7 @@ class Turns:
         landed = next((t for t in self.flying if t.move is move and turned), None)
         if landed:
             self._keys.worked()
-            if not landed.repeated:
+            if not (landed.repeated or landed.blind):
                 self._lag.landed(landed.wait, landed.period, tick - landed.sent - 1)
             index = self.flying.index(landed)
             self.missed += index
@@ -63,7 +65,8 @@ class Turns:
         """The snake has crashed for want of the turn that was due first."""
         turn = self.flying[0]
         self.missed += 1
-        self._lag.landed(turn.wait, turn.period, turn.due - turn.sent)
+        if not turn.blind:
+            self._lag.landed(turn.wait, turn.period, turn.due - turn.sent)
         if not self._keys.are_proven:
             self._keys.failed()
         self.clear()

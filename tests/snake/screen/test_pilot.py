@@ -71,6 +71,26 @@ def test_play_goes_on_under_faults(faults, seed):
     assert len(game.scores) <= 3  # no pilot survives losing the key for a turn at a wall
 
 
+def test_a_turn_at_a_wall_goes_by_the_clock_when_the_step_before_it_is_slow_to_show():
+    game, player = sitting(Habits(input="queue", look=MARKED))
+    play_to(3, game, player)
+    shown, hidden = game._shown, []
+
+    def without_steps_onto_the_edge():
+        (col, row), (across, down) = game.body[0], game.heading
+        straight = game.body[3] == (col - 3 * across, row - 3 * down)
+        beside = {(col - across + n * down, row - down + n * across) for n in (-1, 1)}
+        inside = 0 <= col + across < 10 and 0 <= row + down < 8
+        if inside or not straight or beside & set(game.before[0]):
+            return shown()
+        hidden.append(game.body[0])
+        return game.before
+
+    game._shown = without_steps_onto_the_edge
+    play_to(14, game, player)
+    assert hidden
+
+
 def test_lost_keys_are_counted():
     game, player = sitting(ROOMY, Faults(lost_keys=0.2))
     player.run(seconds=10)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -8,7 +9,7 @@ from screenbot.devices import Frame
 from screenbot.snake.screen.game import GAME
 from screenbot.stages import NoBoard, PilotOptions
 from tests.snake.screen.clips import COLS, ROWS, Scene, calibrated, folded, under_way
-from tests.snake.screen.painting import CELL, LOOKS, MARGIN, Look, paint, write
+from tests.snake.screen.painting import CELL, LOOKS, MARGIN, Look, paint, profile_of, write
 
 WALL = tuple((col, 11) for col in range(5, 11))
 every_look = pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
@@ -165,3 +166,35 @@ def test_nonsense_never_breaks_the_tracker_or_the_pilot(seed):
         keys = [event for event in pilot.step(seen, now, now) if event.down]
         assert len(keys) <= 1
         assert isinstance(seen, NoBoard) or len(set(seen.body)) == len(seen.body) > 0
+
+
+def test_what_a_crash_seemed_to_teach_is_forgotten_when_a_new_snake_appears():
+    look = LOOKS["marked"]
+    scene, tracker = under_way(look)
+    sound = tracker.taught(profile_of(COLS, ROWS)).looks
+    scene.look = replace(look, head=(255, 0, 255))
+    for frame in scene.film("^"):
+        tracker.read(frame)
+    assert tracker.taught(profile_of(COLS, ROWS)).looks.head != sound.head
+    tracker.read(Scene(look, body=[(10, 1), (9, 1), (8, 1)]).frame())
+    assert tracker.taught(profile_of(COLS, ROWS)).looks.head == sound.head
+
+
+def test_a_large_fruit_of_many_colours_is_one_food_and_takes_no_wall_with_it_when_eaten():
+    look = LOOKS["marked"]
+    scene, tracker = under_way(look, WALL)
+    scene.food = [(-1, -1)]
+
+    def with_fruit(frame):
+        for col, row in product((1, 2, 3), (1, 2, 3)):
+            colour = np.clip(np.add(look.wall, 90 * (col - row) or 30), 0, 255)
+            if (col, row) not in scene.body:
+                left, top = MARGIN + col * CELL, MARGIN + row * CELL
+                frame.image[top : top + CELL, left : left + CELL] = colour
+        return frame
+
+    seen = [tracker.read(with_fruit(frame)) for frame in scene.film("^^^^^<")][-1]
+    assert (len(seen.food), seen.walls) == (1, set(WALL))
+    seen = tracker.read(with_fruit(scene.move("<")))
+    assert seen.ate
+    assert tracker.read(scene.move("<")).walls == set(WALL)
