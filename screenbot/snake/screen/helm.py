@@ -74,7 +74,7 @@ class Helm:
             return []
         waited, turn = now - self.ticks.latest, None
         if self._wait is None:
-            self._think_ahead()
+            self._think_ahead(seen.smooth)
             if self._urgent and waited >= self._urgent.wait:
                 turn, self._urgent = self._urgent, None
         elif waited >= self._wait:
@@ -91,7 +91,7 @@ class Helm:
         places = [*before.body[:2], *neck] if before.has_moved else [*neck, *before.body[:1]]
         return next((c for c in places if self._lattice.move_between(c, seen.entered[0])), None)
 
-    def _think_ahead(self) -> None:
+    def _think_ahead(self, smooth: bool) -> None:
         """Food or sparks can hide a step, so a turn that cannot wait for it is made ready."""
         if self._foreseen is None:
             return
@@ -101,7 +101,8 @@ class Helm:
         move = self._steering.moves(rules, following)[0]
         steady = self.ticks.is_locked and self._keys.are_proven and not self.turns.flying
         if steady and not step(rules, following, last.move) and step(rules, state, move):
-            wait = last.wait + (1 + OVERDUE_TICKS) * last.period
+            # A sliding head shows well after its step, and so leaves no time to wait longer.
+            wait = last.wait + (1 if smooth else 1 + OVERDUE_TICKS) * last.period
             self._urgent = Turn(move, last.sent, last.due + 1, wait, last.period, blind=True)
 
     def _decide(self, seen: SnakeSighting, heading: Move, waited: float) -> Turn | None:

@@ -14,6 +14,7 @@ from screenbot.vision.palette import Colour, Palette, alike
 
 FOOD_MEMORY_STEPS = 6  # food may blink
 LAST_CELLS = 3
+ROOMY_SHARE = 0.2
 DESPERATE_STEPS = 30  # more than the body could hide food for: then some verdict was wrong
 
 
@@ -76,7 +77,9 @@ class Lore:
         walls = seen.walls.union(seen.food) - self._food
         follows = bool(self.tail_follows)
         rules = Rules(seen.cols, seen.rows, bool(self.wrap), growth.per_meal, follows, walls)
-        body = seen.body[: growth.length] if seen.smooth and growth.length else seen.body
+        # A sliding tail may be drawn ahead of the logic, so its last cell counts while room lasts.
+        exact = seen.smooth and growth.length > ROOMY_SHARE * rules.area
+        body = seen.body[: growth.length] if exact else seen.body
         return rules, State(body, self._food - {body[0]}, growth.pending, heading)
 
     def dare(self, rules: Rules, state: State) -> Rules:
