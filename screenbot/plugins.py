@@ -32,7 +32,7 @@ def load_solver(spec: str, method: str, arguments: str) -> Callable[..., Any]:
     found = load(spec)
     with _blamed(spec):
         made = found() if isinstance(found, type) else found
-    function = getattr(made, method, made)
+    function: object = getattr(made, method, made)
     if not callable(function):
         raise BadInput(
             f"{spec} is no solver. Give a function ({arguments}), "
