@@ -1,14 +1,17 @@
 """The real OpenCV window. Without a display OpenCV aborts, so check for one before calling."""
 
 import cv2
+import numpy as np
 
 from screenbot.calibration_window.controls import Controls
 from screenbot.calibration_window.drawing import draw_window
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.keycodes import key_of
+from screenbot.devices import Image
 from screenbot.errors import ScreenbotError
 from screenbot.geometry import Box
 from screenbot.profile import Profile
+from screenbot.vision.highgui import open_window
 
 TITLE = "screenbot calibrate"
 SHARE_OF_MONITOR = 0.88
@@ -21,15 +24,15 @@ def correct_in_window(editor: Editor, monitor: Box) -> Profile | None:
     """The profile that the person saved, or None if they cancelled."""
     place, canvas_size = window_place(monitor)
     controls, shrink = Controls(editor, canvas_size), min(1.0, place.height / canvas_size[1])
+    flags = cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL
     try:
-        cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL)
+        open_window(TITLE, flags, _picture(controls, shrink))
     except cv2.error:
         raise ScreenbotError(
             "This OpenCV has no windows. Install opencv-python in place of "
             "opencv-python-headless, or add --yes."
         ) from None
     try:
-        _show(controls, shrink)
         cv2.resizeWindow(TITLE, round(place.width), round(place.height))
         cv2.moveWindow(TITLE, round(place.left), round(place.top))
         _run(controls, shrink)
@@ -48,10 +51,10 @@ def window_place(monitor: Box) -> tuple[Box, tuple[int, int]]:
     return place, (round(canvas_height * shape), round(canvas_height))
 
 
-def _show(controls: Controls, shrink: float) -> None:
+def _picture(controls: Controls, shrink: float) -> Image:
     # OpenCV's own shrinking skips pixels, which breaks up the letters.
     canvas = draw_window(controls)
-    cv2.imshow(TITLE, cv2.resize(canvas, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
+    return np.asarray(cv2.resize(canvas, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
 
 
 def _run(controls: Controls, shrink: float) -> None:
@@ -77,7 +80,7 @@ def _run(controls: Controls, shrink: float) -> None:
             if not controls.editor.stale or controls.dragging:
                 continue
             controls.editor.reread()  # only once input pauses, since it can take a second
-        _show(controls, shrink)
+        cv2.imshow(TITLE, _picture(controls, shrink))
 
 
 def _is_open() -> bool:

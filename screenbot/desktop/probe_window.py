@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from screenbot.devices import Image
+from screenbot.vision.highgui import open_window
 
 TITLE = "screenbot doctor"
 CARD_WIDTH, CARD_HEIGHT = 360, 240
@@ -30,9 +31,8 @@ def main() -> None:
     def on_pointer(_event: int, x: int, y: int, _flags: int, _data: object) -> None:
         print("pointer", x, y, flush=True)
 
-    cv2.namedWindow(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
+    open_window(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL, card())
     cv2.setMouseCallback(TITLE, on_pointer)
-    cv2.imshow(TITLE, card())
     cv2.moveWindow(TITLE, 120, 120)
     cv2.waitKey(TICK_MS)
     print("open", flush=True)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from tests.support.toy import GAME, GRID, PROFILE, screenshot
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("toy")]
 
+STILL_SECONDS, FRAME_PIXELS = 0.5, 30
 WITH_THE_TOY = """
 from screenbot.cli import calibrating, main
 from screenbot.games import GAME_MODULES
@@ -45,6 +47,16 @@ class Person:
 
     def sees_a_good_reading(self):
         return cv2.inRange(self.picture(), tuple(n - 20 for n in GOOD), GOOD).any()
+
+    def sees_the_window_in_place(self):
+        """It is shown first, and is only then sized, moved and drawn again."""
+        before, place = self.picture(), window_place(self.screen.bounds)[0]
+        time.sleep(STILL_SECONDS)
+        if isinstance(self.hands.display.get_input_focus().focus, int):
+            return False
+        box = self.window_box()
+        placed = abs(box.width - place.width) <= 1 and place.grown(FRAME_PIXELS).contains(box)
+        return placed and (self.picture() == before).all()
 
     def window_box(self):
         window = self.hands.display.get_input_focus().focus
@@ -91,6 +103,7 @@ def calibrating(folder, size):
             try:
                 person = Person(hands, screen)
                 assert eventually(person.sees_a_good_reading)
+                assert eventually(person.sees_the_window_in_place)
                 assert screen.bounds.contains(person.window_box())
                 yield person, process
             finally:
