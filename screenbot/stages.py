@@ -1,7 +1,8 @@
 """What a game provides to be played: frame -> tracker -> sighting -> pilot -> keys."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -77,6 +78,10 @@ class Status:
     missed_keys: int = 0
     """Keys whose effect never showed, over all lives."""
     note: str = ""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """What else this kind of game counts over all lives, by its name in the summary."""
+    key_due: float = math.inf
+    """When a key is next to go down or up by the clock, so that the loop can be punctual."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from screenbot.loop.lookout import Lookout
 from screenbot.loop.reader import Reader
 from screenbot.loop.restarter import Restarter
 from screenbot.loop.scoreboard import Scoreboard
+from screenbot.loop.tempo import Tempo
 from screenbot.stages import (
     Game,
     KeyEvent,
@@ -22,10 +23,6 @@ from screenbot.stages import (
     ProfileT,
     SightingT,
 )
-
-SHORTEST_REST, LONGEST_REST = 0.002, 0.008
-REST_PER_WORK = 2.0  # so that the loop takes about a third of a core
-SMOOTHING = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,29 +80,28 @@ class Player(Generic[ProfileT, SightingT]):
         """Play until a limit is reached. However it ends, no key stays down."""
         start = self._clock.now()
         until = math.inf if seconds is None else start + seconds
-        work = 0.0
+        tempo = Tempo()
         try:
             while not stopped():
                 began = self._clock.now()
                 if began >= until:
                     return Ending.SECONDS
-                moment = self._turn()
+                moment = self._turn(looking=tempo.looking)
                 for observe in observers:
                     observe(moment)
                 if self._hands.stop_requested:
                     return Ending.CORNER
                 if games is not None and len(self.scoreboard.finished) >= games:
                     return Ending.GAMES
-                work += SMOOTHING * (min(self._clock.now() - began, LONGEST_REST) - work)
-                self._clock.sleep(_rest(moment, work))
+                self._clock.sleep(tempo.rest(moment, began, self._clock.now()))
             return Ending.STOPPED
         finally:
             self._keyboard.release_all()
             self.scoreboard.seconds += self._clock.now() - start
 
-    def _turn(self) -> Moment:
+    def _turn(self, *, looking: bool) -> Moment:
         self._hands.keep_watch(self._reader.profile.grid.box)
-        frame = self._lookout.look()
+        frame = self._lookout.look() if looking else None
         profile, seen = self._reader.profile, self._lookout.seen
         keys = () if self._hands.blocked else self._fly(seen)
         if self._hands.blocked or isinstance(seen, NoBoard):
@@ -129,9 +125,3 @@ class Player(Generic[ProfileT, SightingT]):
         if not events or isinstance(seen, NoBoard):
             return ()
         return self._hands.send(events, self._reader.profile.grid.box)
-
-
-def _rest(moment: Moment, usual_work: float) -> float:
-    if moment.obstacle is not None or isinstance(moment.seen, NoBoard):
-        return LONGEST_REST
-    return min(max(REST_PER_WORK * usual_work, SHORTEST_REST), LONGEST_REST)

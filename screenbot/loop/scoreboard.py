@@ -1,5 +1,6 @@
 """Lives, scores and reaction times over a whole sitting."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,10 +22,12 @@ class Scoreboard:
         self.game = game
         self.reactions = Delays()
         self.missed_keys = 0
+        self.counts: Mapping[str, int] = {}
         self.seconds = 0.0
         self._score: int | None = None
         self._earlier: list[Life] = []
         self._missed_before = 0
+        self._counts_before: Mapping[str, int] = {}
 
     @property
     def alive(self) -> bool:
@@ -44,6 +47,8 @@ class Scoreboard:
 
     def note(self, status: Status) -> None:
         self.missed_keys = self._missed_before + status.missed_keys
+        before = self._counts_before
+        self.counts = {name: before.get(name, 0) + count for name, count in status.counts.items()}
         if status.phase is Phase.PLAYING:
             self._score = status.score
         elif status.phase in ENDINGS and self.alive:
@@ -53,6 +58,7 @@ class Scoreboard:
     def change_pilot(self) -> None:
         """A new pilot counts from zero."""
         self._earlier, self._score, self._missed_before = self.lives, None, self.missed_keys
+        self._counts_before = self.counts
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -63,5 +69,6 @@ class Scoreboard:
             "wins": sum(life.ending is Phase.WON for life in self.lives),
             "losses": sum(life.ending is Phase.LOST for life in self.lives),
             "missed_keys": self.missed_keys,
+            **self.counts,
             "seconds": round(self.seconds, 1),
         }

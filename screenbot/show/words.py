@@ -44,6 +44,7 @@ def summary(scoreboard: Scoreboard, ending: Ending) -> str:
             f"Best score   {scoreboard.best}",
             f"Scores       {earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
             f"Missed keys  {scoreboard.missed_keys}",
+            *(f"{name.capitalize():13}{count}" for name, count in scoreboard.counts.items()),
             f"Reaction     {reaction(scoreboard)}",
             f"Time         {scoreboard.seconds:.0f} s",
         ]

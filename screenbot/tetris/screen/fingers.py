@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from screenbot.stages import KeyEvent
 
@@ -25,6 +25,12 @@ class Fingers:
     @property
     def sending(self) -> bool:
         return any(self._lanes)
+
+    @property
+    def due(self) -> float:
+        """When the next key comes up, or one that is waiting has rested enough to go down."""
+        rested = (self._rested.get(lane[0], -math.inf) for lane in self._free_lanes())
+        return min((*(until for until, _ in self._down.values()), *rested), default=math.inf)
 
     def tap(self, lanes: Sequence[Sequence[str]], seconds: float, cause: float | None) -> None:
         self._lanes = [deque(lane) for lane in lanes]
@@ -53,11 +59,16 @@ class Fingers:
             del self._down[key]
             self._rested[key] = now + self._gap
             events.append(KeyEvent(key, down=False))
-        for lane in filter(None, self._lanes):
-            busy = lane[0] in self._down or any(lane is other for _, other in self._down.values())
-            if not busy and now >= self._rested.get(lane[0], now):
+        for lane in self._free_lanes():
+            if now >= self._rested.get(lane[0], now):
                 key = lane.popleft()
                 self._down[key], self.last_press = (now + self._tap, lane), now
                 events.append(KeyEvent(key, down=True, cause=self._cause))
                 self._cause, self.began = None, self.began or now
         return events
+
+    def _free_lanes(self) -> Iterator[deque[str]]:
+        for lane in filter(None, self._lanes):
+            busy = any(lane is other for _, other in self._down.values())
+            if not busy and lane[0] not in self._down:
+                yield lane

@@ -15,6 +15,7 @@ from screenbot.tetris.screen.profile import Rules
 from screenbot.tetris.screen.seat import Routine, Seat
 from screenbot.tetris.screen.stash import Stash
 from screenbot.tetris.screen.steering import Steering
+from screenbot.tetris.screen.tally import Tally
 from screenbot.tetris.screen.well import Pose
 
 STEADY_SECONDS = 0.07  # for a stack that is not the one foreseen
@@ -37,6 +38,7 @@ class Flight:
         self.descent = Descent(seat, rules)
         self.discovery = Discovery(seat)
         self.stash = Stash(seat)
+        self.tally = Tally(seat.well)
         self._seat, self._life = seat, life
         self._steering = Steering(seat, self.descent)
         self._planner = Planner(options.solver, seat.well, seat.mechanics)
@@ -50,9 +52,12 @@ class Flight:
 
     def run(self) -> Routine[None]:
         seat = self._seat
+        self.tally.forget()
         while True:
             pose = yield from self._arrival()
             after_clear = self._life.new_piece(seat.well, seat.stack)
+            if not self._life.is_over:
+                self.tally.locked(seat.stack)
             self._foreseen, seat.kind = None, pose.shape.kind
             self.stash.new_piece(seat.kind)
             self._steering.new_piece(after_clear)
@@ -109,6 +114,7 @@ class Flight:
                 continue
             route = self._route(pose, tries)
             self.plan = route.plan()
+            self.tally.aimed(seat.stack, route.target)
             # Filling hold at once also shows where its panel is.
             if route.hold or (self.stash.can_swap and not self.stash.held):
                 yield from self.stash.swap()

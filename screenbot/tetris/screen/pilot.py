@@ -21,9 +21,10 @@ class TetrisPilot:
 
     @property
     def status(self) -> Status:
-        life, flight = self._life, self._flight
+        seat, life, flight = self._seat, self._life, self._flight
         note = life.note or ("" if flight.discovery.done else "trying keys to see what they do")
-        return Status(life.phase, life.lines, flight.plan, self._seat.missed_keys, note)
+        counts, due = flight.tally.counts, seat.fingers.due
+        return Status(life.phase, life.lines, flight.plan, seat.missed_keys, note, counts, due)
 
     def step(
         self, seen: TetrisSighting | NoBoard, captured: float, now: float

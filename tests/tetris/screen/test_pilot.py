@@ -36,8 +36,15 @@ QUIRKS = {
 def test_clears_lines_and_counts_them(quirks):
     sitting = Sitting(quirks).play(60, lines=6)
     assert sitting.status.score == sitting.game.lines >= 6
-    assert sitting.misplaced == 0
+    assert sitting.misplaced == sitting.status.counts["misplaced"] == 0
+    assert len(sitting.game.locks) - sitting.status.counts["pieces"] in (0, 1)
     assert not sitting.game.held
+
+
+def test_counts_the_pieces_that_go_astray():
+    sitting = Sitting(faults=Faults(doubled_keys=0.05)).play(20)
+    assert sitting.misplaced > 0
+    assert sitting.player.scoreboard.as_json()["misplaced"] == sitting.misplaced
 
 
 def test_lost_keys_are_noticed_and_made_good():
