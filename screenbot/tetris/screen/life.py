@@ -8,6 +8,7 @@ STILL_SECONDS = 2.5  # longer than a line-clear animation, or one row of the slo
 CURTAIN_SECONDS = 1.0
 BANNER_SECONDS = 0.5
 ODD_GOAL_SECONDS = 6.0
+GLIMPSE_SECONDS = 0.1  # some games show one more piece as they end
 CROWDED_ROWS = 4  # a stack this near the top can block a new piece
 MOST_ROWS_A_PIECE = 4
 MOST_UNSEEN_PIECES = 3
@@ -26,6 +27,8 @@ class Life:
         self._seen: TetrisSighting | None = None
         self._moved_at = 0.0
         self._bannered = False
+        self._cleared, self._cleared_at = 0, 0.0
+        """The rows that went just before the last piece came in, and when."""
 
     @property
     def is_over(self) -> bool:
@@ -58,10 +61,12 @@ class Life:
         self._bannered |= hidden and still > BANNER_SECONDS
         if still < (CURTAIN_SECONDS if hidden else STILL_SECONDS):
             return
-        round_goal = (self.lines + self.pending) % GOAL_STEP < self.pending
+        glimpsed = self._moved_at - self._cleared_at < GLIMPSE_SECONDS
+        last_rows = self.pending or self._cleared * glimpsed
+        round_goal = (self.lines + self.pending) % GOAL_STEP < last_rows
         if self._crowded():
             self.phase, self.note = Phase.LOST, "the stack reached the top"
-        elif self.pending and still > (STILL_SECONDS if round_goal else ODD_GOAL_SECONDS):
+        elif (round_goal and still > STILL_SECONDS) or (self.pending and still > ODD_GOAL_SECONDS):
             self._win()
         elif still > STILL_SECONDS:
             self.phase = Phase.PAUSED
@@ -94,7 +99,7 @@ class Life:
         else:
             rows = self.pending if rows is None else rows
             self.lines += rows
-        self.pending = 0
+        self.pending, self._cleared, self._cleared_at = 0, rows or 0, self._moved_at
         return bool(rows)
 
     def _rows_gone(self, well: Well, before: int, stack: int) -> int | None:

@@ -43,17 +43,28 @@ def completions(well: Well, piece: int, stack: int) -> list[int]:
 
 def follow(cells: Cells, before: Scene) -> Scene | None:
     """The scene that the rules lead to from `before`, if the cells bear one out."""
+    last_resort = None
     for stack in _next_stacks(cells.well, before):
         scene = None if stack & ~cells.marked else _on_stack(cells, stack, before)
         if scene and (scene.clutter & cells.filled & ~before.clutter).bit_count() <= MOST_STRAYS:
-            return scene
-    return None
+            if not _far_fetched(cells, scene, before):
+                return scene
+            last_resort = last_resort or scene
+    return last_resort
+
+
+def _far_fetched(cells: Cells, scene: Scene, before: Scene) -> bool:
+    """A new piece low down, on a ghost's tint, may be the last one locked and the next's ghost."""
+    new = scene.piece == scene.entry != before.piece
+    low = cells.well.top(scene.piece) >= PIECE_CELLS
+    return bool(new and low and cells.ghosts & ~(scene.ghost | scene.clutter))
 
 
 def _next_stacks(well: Well, before: Scene) -> Iterator[int]:
     yield before.stack
     wholes = completions(well, before.piece, before.stack) if before.piece else []
     landed = [well.dropped(whole, before.stack) & well.board for whole in wholes]
+    landed.sort(key=lambda piece: piece != before.ghost)  # it tells which a partly seen piece was
     for piece in dict.fromkeys([*landed, before.ghost, 0]):
         yield before.stack | piece
         yield well.cleared(before.stack | piece)

@@ -47,9 +47,11 @@ class Quirks:
     """After a piece appears."""
     clear_seconds: float = 0.0
     ghost: bool = True
+    ghost_colour: tuple = ()
     previews: int = 3
     garbage_every: int = 0
     goal: int = 0
+    piece_after_goal: bool = False
     restart_after: float = 0.0
     lag_frames: int = 1
 
@@ -243,7 +245,7 @@ class SimulatedTetris(FakeKeyboard):
         self.can_hold, self.pushed_for = True, 0
         self.spawned_at = self.fell_at = self.time
         if not self._fits(self.position) or 0 < quirks.goal <= self.lines:
-            self.kind, self.over_at = None, self.time
+            self.kind, self.over_at = self.kind if quirks.piece_after_goal else None, self.time
             self.finished.append(self.lines)
 
     def _draw(self):
@@ -252,7 +254,7 @@ class SimulatedTetris(FakeKeyboard):
             full = self._full_rows()
             blocks = {cell: colour for cell, colour in blocks.items() if cell[1] not in full}
         if self.kind:
-            pale = tuple(
+            pale = self.quirks.ghost_colour or tuple(
                 (a + 2 * b) // 3 for a, b in zip(COLOURS[self.kind], self.paper, strict=True)
             )
             blocks |= dict.fromkeys(self.cells(self._landing()) if self.quirks.ghost else (), pale)

@@ -41,6 +41,12 @@ def test_clears_lines_and_counts_them(quirks):
     assert not sitting.game.held
 
 
+def test_a_locked_piece_beside_a_solid_ghost_is_not_taken_for_a_new_piece():
+    quirks = Quirks(spawn_row=-1, polled=True, gravity=1.0, ghost_colour=(180, 180, 180))
+    sitting = Sitting(quirks, seed=3).play(25)
+    assert sitting.misplaced == sitting.status.counts["misplaced"] == 0
+
+
 def test_counts_the_pieces_that_go_astray():
     sitting = Sitting(faults=Faults(doubled_keys=0.05)).play(20)
     assert sitting.misplaced > 0
@@ -166,8 +172,9 @@ def test_a_loss_that_shows_nothing_is_noticed_and_the_next_game_played():
     assert len(sitting.game.finished) == 2
 
 
-def test_a_race_that_ends_on_a_line_clear_is_won():
-    sitting = Sitting(Quirks(goal=10))
+@pytest.mark.parametrize("piece_after_goal", [False, True])
+def test_a_race_that_ends_on_a_line_clear_is_won(piece_after_goal):
+    sitting = Sitting(Quirks(goal=10, piece_after_goal=piece_after_goal))
     sitting.player.run(seconds=30, games=1)
     assert sitting.status.phase is Phase.WON
     assert sitting.status.score == sitting.game.lines
