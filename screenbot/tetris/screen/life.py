@@ -62,8 +62,7 @@ class Life:
         if still < (CURTAIN_SECONDS if hidden else STILL_SECONDS):
             return
         glimpsed = self._moved_at - self._cleared_at < GLIMPSE_SECONDS
-        last_rows = self.pending or self._cleared * glimpsed
-        round_goal = (self.lines + self.pending) % GOAL_STEP < last_rows
+        round_goal = (self.pending or glimpsed) and self._passed_round_number()
         if self._crowded():
             self.phase, self.note = Phase.LOST, "the stack reached the top"
         elif (round_goal and still > STILL_SECONDS) or (self.pending and still > ODD_GOAL_SECONDS):
@@ -72,12 +71,16 @@ class Life:
             self.phase = Phase.PAUSED
             self.note = seen.reason if isinstance(seen, NoBoard) else "the picture has stopped"
 
+    def _passed_round_number(self) -> bool:
+        """Whether the last piece to lock took the lines to one, or past it."""
+        return (self.lines + self.pending) % GOAL_STEP < (self.pending or self._cleared)
+
     def _crowded(self) -> bool:
         if self._seen is None or self._stack is None:
             return False
         well, stack = self._seen.well, self._seen.stack
         grounded = 0 if self.pending else stack & ~well.floating(stack)
-        return well.top(self._stack | grounded) < min(CROWDED_ROWS, well.rows // 2)
+        return _near_top(well, self._stack | grounded)
 
     def _win(self) -> None:
         self.lines, self.pending = self.lines + self.pending, 0
@@ -89,13 +92,13 @@ class Life:
         bannered, self._bannered = self._bannered, False
         rows = 0 if before in (None, stack) else self._rows_gone(well, before or 0, stack)
         gone = (before or 0).bit_count() - stack.bit_count()
-        if bannered and before and not stack and (not self.pending or rows != self.pending):
-            if self.pending:
+        announced = bannered and before and not stack and (not self.pending or rows != self.pending)
+        if announced or (rows is None and gone > well.cols * (MOST_ROWS_A_PIECE if stack else 1)):
+            raced = self._passed_round_number() and not _near_top(well, before or 0)
+            if raced or (announced and self.pending):
                 self._win()
             else:
                 self.phase, self.note = Phase.LOST, "the game started again"
-        elif rows is None and gone > well.cols * (MOST_ROWS_A_PIECE if stack else 1):
-            self.phase, self.note = Phase.LOST, "the game started again"
         else:
             rows = self.pending if rows is None else rows
             self.lines += rows
@@ -109,3 +112,7 @@ class Life:
             if not rest and 0 <= rows <= (MOST_ROWS_A_PIECE if pieces == 1 else self.pending):
                 return rows
         return None
+
+
+def _near_top(well: Well, stack: int) -> bool:
+    return well.top(stack) < min(CROWDED_ROWS, well.rows // 2)

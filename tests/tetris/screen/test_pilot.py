@@ -180,6 +180,14 @@ def test_a_race_that_ends_on_a_line_clear_is_won(piece_after_goal):
     assert sitting.status.score == sitting.game.lines
 
 
+@pytest.mark.parametrize("piece_after_goal", [False, True])
+def test_a_race_whose_board_is_wiped_at_the_goal_is_won(piece_after_goal):
+    sitting = Sitting(Quirks(goal=5, piece_after_goal=piece_after_goal, restart_after=0.3), seed=1)
+    sitting.player.run(seconds=30, games=1)
+    [life] = sitting.player.scoreboard.finished
+    assert (life.ending, life.score) == (Phase.WON, sitting.game.finished[0])
+
+
 def test_plays_on_after_the_focus_comes_back():
     sitting = Sitting().play(1.03)
     sitting.guard.reason = "another window has the focus"
