@@ -22,6 +22,9 @@ from screenbot.stages import Observer, PilotOptions
 CALIBRATION_SECONDS = 120.0
 SECOND_LOOK_SECONDS = 15.0
 MOST_FAULTS = 20
+NEVER_SCORED = (
+    "Nothing was scored, so the calibration is unproven. To check it, run `screenbot calibrate`."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,11 @@ class Request:
     @property
     def needs_calibration(self) -> bool:
         return self.base.board is None or self.hints != Hints()
+
+    @property
+    def is_on_trial(self) -> bool:
+        """Whether the calibration is made here, and can prove itself by scoring."""
+        return self.needs_calibration and not self.dry_run
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +95,8 @@ class Sitting:
                 with suppress(Unsure):
                     profile = self._calibrate(SECOND_LOOK_SECONDS)
             elif ending is not None:
+                if self.request.is_on_trial and not self.scoreboard.best:
+                    self.say(NEVER_SCORED)
                 # Keys that were never sent teach a pilot only falsehoods.
                 return Outcome(ending, player.profile if self.request.dry_run else player.taught())
             self.scoreboard.change_pilot()
@@ -95,7 +105,7 @@ class Sitting:
         self, player: Player[Any, Any], trial: Trial, observers: Sequence[Observer]
     ) -> Ending | None:
         """None after a fault in reading or piloting, which an unknown game may well bring out."""
-        on_trial = self.request.needs_calibration and not self.request.dry_run
+        on_trial = self.request.is_on_trial
         try:
             return player.run(
                 seconds=self._until - self.devices.clock.now(),

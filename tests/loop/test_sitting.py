@@ -68,6 +68,15 @@ def test_a_calibration_that_does_not_score_is_made_again(toy, monkeypatch, tmp_p
     assert list(replay(tmp_path))[-1]["body"] == [[7, 1]]
 
 
+@pytest.mark.parametrize(("right", "dry_run"), [(False, False), (False, True), (True, False)])
+def test_a_calibration_that_never_scored_is_called_unproven(toy, monkeypatch, right, dry_run):
+    found = toy.PROFILE if right else toy.PROFILE.moved_to(Box(110, 75, 80, 40))
+    monkeypatch.setattr(sitting, "watch_and_fit", lambda *a, **k: (found, []))
+    monkeypatch.setattr("screenbot.loop.reader.Reader.search", lambda self, frame: False)
+    _, said = sit(toy, Request(toy.PROFILE.changed(board=None), seconds=3, dry_run=dry_run))
+    assert (sitting.NEVER_SCORED in said) == (not right and not dry_run)
+
+
 def test_a_dry_run_keeps_nothing_that_the_pilot_learnt(toy):
     outcome, _ = sit(toy, Request(toy.PROFILE, seconds=1, dry_run=True))
     assert outcome.profile.description == ""
