@@ -99,7 +99,8 @@ class Helm:
         if (following := step(rules, state, last.move)) is None:
             return
         move = self._steering.moves(rules, following)[0]
-        steady = self.ticks.is_locked and self._keys.are_proven and not self.turns.flying
+        steady = self.ticks.is_locked and self._keys.are_proven
+        steady &= not self.turns.could_be_overruled(self.ticks.count)
         if steady and not step(rules, following, last.move) and step(rules, state, move):
             # A sliding head shows well after its step, and so leaves no time to wait longer.
             wait = last.wait + (1 if smooth else 1 + OVERDUE_TICKS) * last.period

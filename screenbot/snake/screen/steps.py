@@ -14,6 +14,7 @@ from screenbot.vision.palette import alike
 
 FAINT_PULL = 0.15  # towards the head's colour: enough when something else shows that a tick passed
 STRONG_PULL = 0.5
+SLIGHT_PULL = 0.04  # enough when the head has gone, and nothing else ahead could be it
 FOLLOWABLE = 2  # the cells at the tail that may have been left by the time the head comes
 
 
@@ -98,13 +99,16 @@ class Steps:
 
     def _under_a_veil(self, clues: Clues) -> list[Cell]:
         """Food, or the sparks of a meal, may be drawn over the head."""
-        things = self._things
+        things, head, ahead = self._things, self._head, self._ahead(clues.ink)
         pulls = {
-            cell: self._head.pull(cell, clues.ink, clues.before)
-            for cell in self._ahead(clues.ink)
+            cell: head.pull(cell, clues.ink, clues.before)
+            for cell in ahead
             if cell in things.food_cells or things.is_veiled(cell)
         }
         least = FAINT_PULL if self._has_ticked(clues) else STRONG_PULL
+        vanished = head.is_leaving(self._body.cells[0]) and clues.arrivals.isdisjoint(ahead)
+        if vanished and not head.smooth and not any(map(things.is_veiled, pulls)):
+            least = SLIGHT_PULL
         return [cell for cell, pull in pulls.items() if least <= pull == max(pulls.values())][:1]
 
     def _onto_food(self, clues: Clues) -> list[Cell]:

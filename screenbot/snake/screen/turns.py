@@ -61,6 +61,10 @@ class Turns:
             expected[tick] = turn.move
         return expected
 
+    def could_be_overruled(self, tick: int) -> bool:
+        """Whether a turn may not have acted yet, as opposed to having acted and not yet shown."""
+        return not all(turn.sent < tick < turn.due for turn in self.flying)
+
     def came_too_late(self) -> None:
         """The snake has crashed for want of the turn that was due first."""
         turn = self.flying[0]

@@ -91,6 +91,29 @@ def test_a_turn_at_a_wall_goes_by_the_clock_when_the_step_before_it_is_slow_to_s
     assert hidden
 
 
+@pytest.mark.parametrize("seed", [2, 4])  # games in which it comes up
+def test_a_turn_goes_by_the_clock_even_while_the_one_before_it_is_yet_to_show(seed):
+    game, player = sitting(Habits(input="naive", drawing="behind", look=MARKED), seed=seed)
+    play_to(3, game, player)
+    shown, hidden, last = game._shown, set(), [game.before]
+
+    def without_the_step_after_a_turn_near_the_edge():
+        (col, row), (across, down) = game.body[0], game.heading
+        line = [(col - n * across, row - n * down) for n in range(4)]
+        just_turned = game.body[:3] == line[:3] and game.body[3] != line[3]
+        beside = {(col - across + n * down, row - down + n * across) for n in (-1, 1)}
+        inside = 0 <= col + across < 10 and 0 <= row + down < 8
+        if inside or not just_turned or beside & set(last[0][0]):
+            last[0] = shown()
+        else:
+            hidden.add(tuple(game.body))
+        return last[0]
+
+    game._shown = without_the_step_after_a_turn_near_the_edge
+    play_to(30, game, player, seconds=60)
+    assert hidden
+
+
 def test_lost_keys_are_counted():
     game, player = sitting(ROOMY, Faults(lost_keys=0.2))
     player.run(seconds=10)

@@ -135,6 +135,20 @@ def test_sparks_after_a_meal_are_neither_food_nor_snake():
         assert tracker.read(frame).as_json() == scene.truth()
 
 
+def test_a_head_is_found_under_food_that_hides_nearly_all_of_it():
+    scene, tracker = under_way(LOOKS["marked"])
+    left, bottom = MARGIN + CELL * 1, MARGIN + CELL * 11 - 1
+
+    def with_food_on_top(frame):
+        frame.image[bottom - 8 : bottom, left + 1 : left + CELL - 1] = scene.look.food
+        return frame
+
+    for way in "vvv<<<":
+        tracker.read(with_food_on_top(scene.move(way)))
+    scene.food = [(-1, -1)]
+    assert tracker.read(with_food_on_top(scene.move("<"))).entered == ((1, 10),)
+
+
 def test_a_profile_without_its_ground_learns_it_again():
     profile = calibrated()
     tracker = GAME.tracker(profile.changed(looks=profile.looks.model_copy(update={"ground": ""})))
