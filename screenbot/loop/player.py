@@ -23,6 +23,7 @@ from screenbot.stages import (
     ProfileT,
     SightingT,
 )
+from screenbot.vision.threads import without_opencv_workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,7 @@ class Player(Generic[ProfileT, SightingT]):
         """`profile`, with the keys, rules and timing that the pilot has learnt too."""
         return self.pilot.taught(self.profile)
 
+    @without_opencv_workers()
     def run(
         self,
         *,

@@ -1,3 +1,4 @@
+import cv2
 import pytest
 
 from screenbot.geometry import Box, Grid
@@ -61,6 +62,15 @@ def test_a_life_cut_short_by_the_time_limit_counts():
     assert table.run(seconds=0.5) is Ending.SECONDS
     assert table.player.scoreboard.best == 3
     assert table.player.scoreboard.finished == []
+
+
+def test_opencv_has_no_workers_in_play_and_gets_them_back(request):
+    usual, in_play = cv2.getNumThreads(), set()
+    request.addfinalizer(lambda: cv2.setNumThreads(usual))
+    cv2.setNumThreads(3)
+    Table().player.run(seconds=0.1, observers=[lambda _: in_play.add(cv2.getNumThreads())])
+    assert in_play == {1}
+    assert cv2.getNumThreads() == 3
 
 
 def test_no_key_is_sent_without_a_board():
