@@ -25,6 +25,7 @@ export function penFor(canvas, width, height) {
 }
 
 export class Board {
+  redraws = 0;
   #drawn;
 
   /** `besideCols` is the room, in cells, that panels take beside the board. */
@@ -49,6 +50,7 @@ export class Board {
     const text = JSON.stringify(scene);
     if (text === this.#drawn) return;
     this.#drawn = text;
+    this.redraws += 1;
     this.pen.drawImage(this.ground.canvas, 0, 0, this.width, this.height);
     paint();
   }

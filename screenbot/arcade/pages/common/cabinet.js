@@ -2,8 +2,8 @@
  * All that surrounds a game: its clock, keys, pause, restart and counts.
  *
  * A game has `state` ("waiting", "playing", "lost" or "won"), `score`, `stepMs`, `keyDown(action)`,
- * `keyUp(action)`, `update(ms)` and `truth()`. A view has `draw(game)`, `layout()`, `counts(game)`
- * and `banner(game)`.
+ * `keyUp(action)`, `update(ms)` and `truth()`. A view has `board`, `draw(game)`, `layout()`,
+ * `counts(game)` and `banner(game)`.
  */
 import { OptionError } from "./options.js";
 import { Random } from "./random.js";
@@ -137,6 +137,7 @@ function controls(cabinet) {
     truth,
     advance,
     layout: () => cabinet.view.layout(),
+    redraws: () => cabinet.view.board.redraws,
     step: () => advance(cabinet.game.stepMs),
     press(...codes) {
       for (const code of codes) {

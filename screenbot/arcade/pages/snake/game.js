@@ -17,11 +17,18 @@ export class SnakeGame {
   poison = [];
   walls = [];
   bonus = null;
+  /** The cell of the player's last meal, and its `elapsedMs`. */
+  meal = null;
+  #held = new Set();
   #sinceTickMs = 0;
   #turns = [];
 
   constructor(options, random) {
-    Object.assign(this, { options, random, field: new Field(options) });
+    if (options.deadly_row && options.wrap) throw new OptionError("deadly_row=1 needs wrap=0.");
+    if (options.grow_at === "head" && options.rivals) throw new OptionError("grow_at=head needs rivals=0.");
+    // A deadly row is drawn, but lies outside the field.
+    const field = new Field({ ...options, rows: options.rows - options.deadly_row });
+    Object.assign(this, { options, random, field });
     this.state = options.wait ? "waiting" : "playing";
     this.snakes = startingSnakes(options, this.field, random);
     [this.player] = this.snakes;
@@ -44,6 +51,16 @@ export class SnakeGame {
   }
 
   keyDown(way) {
+    if (this.options.turn_on === "press") this.#turn(way);
+    else this.#held.add(way);
+  }
+
+  keyUp(way) {
+    // Losing the focus releases every key, and a dropped key was never down.
+    if (this.#held.delete(way)) this.#turn(way);
+  }
+
+  #turn(way) {
     const { input } = this.options;
     // "naive" checks a key against the last key, so two inside one tick can reverse the snake.
     const current = input === "last" ? this.player.heading : (this.#turns.at(-1) ?? this.player.heading);
@@ -52,8 +69,6 @@ export class SnakeGame {
     if (input !== "queue") this.#turns = [way];
     else if (way !== current && this.#turns.length < QUEUED_TURNS) this.#turns.push(way);
   }
-
-  keyUp() {}
 
   update(ms) {
     this.elapsedMs += ms;
@@ -90,7 +105,19 @@ export class SnakeGame {
     this.before = this.position();
     this.ticks += 1;
     const ways = this.snakes.map((snake) => (snake.id ? rivalMove(this, snake) : this.#turns.shift()));
-    const moved = this.snakes.map((snake, n) => this.#moved(snake, ways[n] ?? snake.heading));
+    this.#move(ways);
+    while (this.options.grow_at === "head" && this.player.fed && this.state === "playing") this.#growAtHead();
+  }
+
+  /** The new segment goes in front of the head, so it is one more move, in which the tail stays. */
+  #growAtHead() {
+    const { vacated } = this.player;
+    this.#move([], true);
+    this.player.vacated = vacated;
+  }
+
+  #move(ways, jumping = false) {
+    const moved = this.snakes.map((snake, n) => this.#moved(snake, ways[n] ?? snake.heading, jumping));
     const survivors = moved.filter((snake) => !this.#dies(snake, moved));
     if (survivors[0]?.id !== 0) {
       this.state = "lost"; // the picture stays as it was before the crash
@@ -103,13 +130,14 @@ export class SnakeGame {
     if (full || (this.options.rivals && survivors.length === 1)) this.state = "won";
   }
 
-  #moved(snake, heading) {
+  #moved(snake, heading, jumping) {
     const head = this.field.beside(snake.body[0], heading);
     if (!head) return { ...snake, body: snake.body.slice(0, -1), offBoard: true };
     const fed = holds(this.food, head) || same(this.bonus?.cell ?? [], head);
     const pending = snake.pending + (fed ? this.options.growth : 0);
     // A Battlesnake's tail moves on as it eats, and stays put a tick later.
-    const grows = (this.options.rivals ? snake.pending : pending) > 0;
+    const due = (this.options.rivals ? snake.pending : pending) > 0;
+    const grows = this.options.grow_at === "head" && fed ? jumping : due;
     return {
       ...snake,
       heading,
@@ -141,8 +169,9 @@ export class SnakeGame {
     this.#stockFood(extra ? this.food.length + 1 : foods);
     if (!this.player.fed) return;
     this.score += 1;
+    this.meal = { cell: this.player.body[0], ms: this.elapsedMs };
     if (wall_every && this.score % wall_every === 0) this.#placeHazard(this.walls);
-    const cell = bonus && this.score % BONUS.everyMeals === 0 && this.random.pick(this.#freeCells());
+    const cell = bonus && this.score % BONUS.everyMeals === 0 && this.random.pick(this.#foodCells());
     if (cell) this.bonus = { cell, until: this.ticks + BONUS.ticks };
   }
 
@@ -153,9 +182,17 @@ export class SnakeGame {
     return this.field.cells.filter((cell) => !taken.has(this.field.index(cell)));
   }
 
+  /** A head that jumps cannot survive a meal in a corner, so food goes there last. */
+  #foodCells(besideSnakes) {
+    const free = this.#freeCells(besideSnakes);
+    if (this.options.grow_at !== "head") return free;
+    const safe = free.filter((cell) => this.field.neighbours(cell).length > 2);
+    return safe.length ? safe : free;
+  }
+
   #stockFood(count) {
     while (this.food.length < count) {
-      const cell = this.random.pick(this.#freeCells(!this.options.food_on_body));
+      const cell = this.random.pick(this.#foodCells(!this.options.food_on_body));
       if (!cell) return;
       this.food.push(cell);
     }
@@ -180,9 +217,10 @@ function newSnake(id, body, field, heading = "right") {
 }
 
 /** Each snake has a row to itself, and they start from the two sides by turns. */
-function startingSnakes({ cols, rows, length, rivals }, field, random) {
+function startingSnakes({ length, rivals, deadly_row }, field, random) {
+  const { cols, rows } = field;
   if (length > cols - 2) throw new OptionError(`A snake of length ${length} needs cols=${length + 2} or more.`);
-  if (rivals >= rows) throw new OptionError(`${rivals} rivals need rows=${rivals + 1} or more.`);
+  if (rivals >= rows) throw new OptionError(`${rivals} rivals need rows=${rivals + 1 + deadly_row} or more.`);
   const places = Array.from({ length: rivals + 1 }, (_, n) => n);
   return random.shuffled(places).map((place, id) => {
     const row = Math.floor(((place + 0.5) * rows) / places.length);

@@ -1,6 +1,7 @@
 /**
  * `shape` is one of SHAPES, or "tube" for a joined body. `shading` says how the body's colour
- * changes towards the tail. `head` is "eyes", "colour" or "none". Foods take `fruits` by turns.
+ * changes towards the tail. `head` is "eyes", "colour", "face", "emoji" or "none". Foods take
+ * `fruits` by turns.
  */
 import { SHAPES } from "../common/blocks.js";
 import { offset, randomInk } from "../common/colour.js";
@@ -29,6 +30,7 @@ const NIGHT = {
 };
 
 const LCD_INK = [90, 25, 16];
+const TINY_INK = [215, 70, 35];
 
 export const LOOKS = {
   night: NIGHT,
@@ -59,6 +61,12 @@ export const LOOKS = {
     ...{ snake: [205, 55, 48], shape: "outlined", gap: 0, head: "none" },
     fruits: [{ shape: "apple", colour: [0, 75, 50] }, { shape: "diamond", colour: [32, 95, 50] }],
   },
+  tiny: {
+    ...NIGHT,
+    ...{ cell: 8, page: [0, 0, 100], ground: [0, 0, 93], pattern: "plain", frame: 1, frameColour: [0, 0, 20] },
+    ...{ snake: TINY_INK, shape: "square", gap: 1, head: "none" },
+    fruits: [{ shape: "square", colour: TINY_INK }],
+  },
 };
 
 export const TEAMS = Object.entries({
@@ -71,6 +79,12 @@ export const TEAMS = Object.entries({
   pink: [325, 80, 74],
   grey: [0, 0, 58],
 }).map(([name, colour]) => ({ name, colour }));
+
+/** `look`, with the parts that options replace. */
+export function restyled(look, options) {
+  const given = ["head", "shape", "shading"].filter((name) => options[name] !== "look");
+  return { ...look, ...Object.fromEntries(given.map((name) => [name, options[name]])) };
+}
 
 /** With rivals, colour is what tells the snakes and the food apart. */
 export const forTeams = (look) => ({ ...look, shading: "even", fruits: NIGHT.fruits });

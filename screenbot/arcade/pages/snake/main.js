@@ -1,8 +1,10 @@
+import { SHAPES } from "../common/blocks.js";
 import { start } from "../common/cabinet.js";
 import { choice, flag, number, readOptions, whole } from "../common/options.js";
 import { Random } from "../common/random.js";
 import { SnakeGame } from "./game.js";
-import { LOOKS, forTeams, randomLook } from "./looks.js";
+import { LOOKS, forTeams, randomLook, restyled } from "./looks.js";
+import { OVERLAYS } from "./overlays.js";
 import { SnakeView } from "./view.js";
 
 const OPTIONS = {
@@ -14,6 +16,7 @@ const OPTIONS = {
   wrap: flag(false),
   length: whole(3, 1, 50),
   growth: whole(1, 1, 20),
+  grow_at: choice("tail", "head"),
   tail: choice("follows", "kills"),
   foods: whole(1, 1, 50),
   food_on_body: flag(false),
@@ -21,13 +24,24 @@ const OPTIONS = {
   bonus: flag(false),
   obstacles: whole(0, 0, 1000),
   wall_every: whole(0, 0, 100),
+  deadly_row: flag(false),
   input: choice("queue", "last", "naive"),
+  turn_on: choice("press", "release"),
   wait: flag(true),
   patience_ms: whole(0, 0, 600000),
   ready_ms: whole(0, 0, 60000),
   smooth: flag(false),
   lag: flag(false),
   rivals: whole(0, 0, 7),
+  head: choice("look", "none", "colour", "eyes", "face", "emoji"),
+  shape: choice("look", "tube", ...Object.keys(SHAPES)),
+  shading: choice("look", "even", "fade", "banded", "rainbow", "mixed"),
+  emoji_food: flag(false),
+  poison_like_food: flag(false),
+  meal_glow: flag(false),
+  particles: flag(false),
+  hint: flag(false),
+  overlay: choice(...Object.keys(OVERLAYS)),
 };
 
 const MODES = {
@@ -43,7 +57,7 @@ const KEYS = {
 
 start(() => {
   const options = readOptions(location.search, OPTIONS, MODES);
-  const look = LOOKS[options.look] ?? randomLook(new Random(options.seed, "look"));
+  const look = restyled(LOOKS[options.look] ?? randomLook(new Random(options.seed, "look")), options);
   return {
     options,
     keys: KEYS,
