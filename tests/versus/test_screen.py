@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from screenbot.control.keys import LETTERS
 from screenbot.devices import Frame
 from screenbot.errors import Unsure
 from screenbot.games import game_of
 from screenbot.geometry import Grid
 from screenbot.loop.player import Player
 from screenbot.profile import Board as BoardTable
-from screenbot.snake.screen.keys import LETTERS
 from screenbot.stages import Correction, Mark, NoBoard, Phase, PilotOptions
 from screenbot.versus import Board, Move, Snake, from_text
 from screenbot.versus.match import Match, Mode, Setup

@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 
-from screenbot.snake.screen.keys import ARROWS
+from screenbot.control.keys import ARROWS
 from screenbot.stages import Game, Mark, Plan
 from screenbot.versus.registry import make_solver, warm_up
+from screenbot.versus.screen.estimate import VersusEstimate
 from screenbot.versus.screen.learn import learn
 from screenbot.versus.screen.pilot import VersusPilot
 from screenbot.versus.screen.profile import VersusProfile
-from screenbot.versus.screen.sighting import VersusSighting
 from screenbot.versus.screen.tracker import VersusTracker
 from screenbot.versus.solver import decide_at_depth
 
 ADVICE_DEPTH = 2
 
 
-def adviser(_: VersusProfile, name: str) -> Callable[[VersusSighting], Plan]:
+def adviser(_: VersusProfile, name: str) -> Callable[[VersusEstimate], Plan]:
     """A move for every snake, since pictures alone do not say which is ours."""
     solver = make_solver(name)
 
-    def advise(seen: VersusSighting) -> Plan:
+    def advise(seen: VersusEstimate) -> Plan:
         rules, board = seen.rules, seen.board
         moves = {
             snake: decide_at_depth(solver, rules, board.seen_by(snake), ADVICE_DEPTH).move

@@ -1,124 +1,121 @@
 """Plays against other snakes: finds ours, then searches once a tick and sends at most one key."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass
 
+from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
+from screenbot.control.lifecycle import LifeCycle
 from screenbot.snake.rules import MOVES, Move
-from screenbot.snake.screen.keys import Keys
-from screenbot.snake.screen.ticks import TickLock
 from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Plan, Status
+from screenbot.tracking.ticks import TickEstimator
 from screenbot.versus.registry import make_solver
 from screenbot.versus.rules import Board, Rules
+from screenbot.versus.screen.estimate import VersusEstimate
 from screenbot.versus.screen.identity import Identity
 from screenbot.versus.screen.profile import Timing, VersusProfile
-from screenbot.versus.screen.sighting import VersusSighting
 from screenbot.versus.screen.verdict import verdict
 from screenbot.versus.solver import decide
 from screenbot.versus.solvers.one_move import soundness
 
-THINKING_SHARE = 0.05  # of a tick. The rest is left for the key to arrive in
-LONGEST_THOUGHT = 0.01
-STILL_TICKS, STILL_SECONDS = 4, 0.6  # snakes that have not moved for both have stopped
-LONGEST_PAUSE = 5.0  # after which a stop is taken for a loss, so that the game is restarted
-FIRST_NUDGE_SECONDS, NUDGE_SECONDS = 1.3, 0.5
-NUDGE_ORDER = (0, 2, 1, 3)  # quarter turns: along the snakes first, since a turn may face a wall
-PROBES_PER_LAYOUT = 8
+
+@dataclass(frozen=True)
+class PilotParameters:
+    """How long to think and to wait, and how to try keys."""
+
+    thinking: float = 0.05  # ticks. The rest is left for the key to arrive in
+    longest_thought: float = 0.01  # seconds
+    longest_pause: float = 5.0  # seconds after which a stop is a loss, so that the game restarts
+    nudge_pause: float = 0.5  # seconds
+    nudges: tuple[int, ...] = (0, 2, 1, 3)  # quarter turns: along first, as a turn may face a wall
+    probes: int = 8  # steps in which no snake obeys, before other keys are tried
+
+
+PILOT = PilotParameters()
 
 
 class VersusPilot:
+    """Starts each game, steers our snake once it is known, and judges how the game ended."""
+
     def __init__(self, profile: VersusProfile, options: PilotOptions) -> None:
+        timing, layouts = profile.timing, [profile.keys] if profile.keys else [ARROWS, LETTERS]
         self._solver = make_solver(options.solver)
-        self._keys = Keys(profile.keys, profile.timing.hold_keys)
-        self._ticks = TickLock(profile.timing.tick_ms and profile.timing.tick_ms / 1000)
-        self._identity = Identity()
-        self.status = Status()
-        self._stepped: VersusSighting | None = None
-        """The last sighting that showed a step."""
+        self._keys = KeyFinder(layouts, timing.hold_keys)
+        self._clock = TickEstimator(timing.tick_ms and timing.tick_ms / 1000)
+        self._life, self._identity = LifeCycle(), Identity()
+        self._plan, self._note = Plan(), ""
+        self._stepped: VersusEstimate | None = None
+        """The last estimate that showed a step."""
         self._sent: Move | None = None
         """The key sent for the coming step."""
         self._overdue: Move | None = None
         """The key for the last step, if it did not show. It was lost, or it will land next."""
-        self._looked = self._moved_at = 0.0
-        self._nudge_at: float | None = None
-        self._nudges = self._probes = 0
+        self._steps = self._probes = self._missed = 0
 
-    def step(self, seen: VersusSighting | NoBoard, captured: float, now: float) -> list[KeyEvent]:
+    @property
+    def status(self) -> Status:
+        return Status(self._life.phase, self._life.score, self._plan, self._missed, self._note)
+
+    def step(self, seen: VersusEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
         events = self._keys.release_if_stale(now)
-        if isinstance(seen, VersusSighting) and seen.steps and seen is not self._stepped:
+        if isinstance(seen, VersusEstimate) and seen.steps and seen is not self._stepped:
             self._observe(seen, captured)
             events += self._steer(seen, captured, now)
-        self._looked = now
-        self._notice_stop(now - self._moved_at)
-        if isinstance(seen, NoBoard) or seen.moves or self._nudge_at is None:
-            self._nudge_at, self._nudges = now + FIRST_NUDGE_SECONDS, 0
-        elif now >= self._nudge_at and seen.board.snakes:
-            events += self._nudge(seen, now)
+        self._notice_stop(now - self._clock.ticks.latest)
+        if isinstance(seen, NoBoard) or seen.moves or not seen.board.snakes:
+            self._life.should_nudge(False, now, PILOT.nudge_pause)
+            self._life.nudges = 0  # a menu may have used them up
+        elif self._life.should_nudge(True, now, PILOT.nudge_pause):
+            along = seen.rules.move_between(*seen.board.snakes[0].body[:2]) or Move.RIGHT
+            turns = MOVES.index(along) + PILOT.nudges[(self._life.nudges - 1) % len(MOVES)]
+            self._sent = MOVES[turns % len(MOVES)]
+            events += self._keys.press(self._sent, now, None)
         return events
 
     def interrupt(self) -> None:
         self._keys.release()
-        self._ticks.release()
         self._sent = self._overdue = None
 
     def taught(self, profile: VersusProfile) -> VersusProfile:
-        if not self._keys.are_proven:
+        if not self._keys.is_proven:
             return profile
-        timing = Timing(tick_ms=round(self._ticks.period * 1000, 1), hold_keys=self._keys.holds)
+        tick_ms = round(self._clock.ticks.period * 1000, 1)
+        timing = Timing(tick_ms=tick_ms, hold_keys=self._keys.holds)
         return profile.changed(timing=timing, keys=dict(self._keys.layout))
 
-    def _nudge(self, seen: VersusSighting, now: float) -> list[KeyEvent]:
-        """Press a key, in case the game waits for one."""
-        along = seen.rules.move_between(*seen.board.snakes[0].body[:2]) or Move.RIGHT
-        turns = MOVES.index(along) + NUDGE_ORDER[self._nudges % len(MOVES)]
-        self._sent = MOVES[turns % len(MOVES)]
-        self._nudge_at, self._nudges = now + NUDGE_SECONDS, self._nudges + 1
-        return self._keys.press(self._sent, now, None)
-
-    def _observe(self, seen: VersusSighting, captured: float) -> None:
-        keys = tuple(filter(None, (self._sent, self._overdue)))
-        if self._stepped is None or seen.game != self._stepped.game:
-            self._begin()
-        self._stepped, self._moved_at = seen, captured
-        self._ticks.tick(seen.steps, captured, self._looked)
+    def _observe(self, seen: VersusEstimate, captured: float) -> None:
+        if self._life.is_replaced_by(seen.game):
+            self._life.stopped(Phase.WON if self._verdict() is Phase.WON else Phase.LOST)
+        if self._stepped and seen.game != self._stepped.game:  # ours may now have any colour
+            self._identity, self._probes = Identity(), 0
+        self._stepped, self._steps = seen, self._steps + seen.steps
+        self._clock.note(self._steps, captured)
+        sent, overdue, self._overdue = self._sent, self._overdue, None
         if seen.steps == 1:  # otherwise nobody can tell which step a key fell on
-            self._identity.weigh(seen.moves, keys)
-        self._check_key(seen)
+            self._identity.weigh(seen.moves, tuple(filter(None, (sent, overdue))))
+        if sent and (ours := seen.moves.get(self._identity.us or "")):
+            worked = sent in ours[-seen.steps :]
+            self._keys.weigh(self._keys.way, worked=worked)
+            self._overdue, self._missed = None if worked else sent, self._missed + (not worked)
         self._keep_score(seen)
 
-    def _begin(self) -> None:
-        """A new game, in which our snake may have any colour."""
-        if self.status.phase in (Phase.PLAYING, Phase.PAUSED):
-            self._set(phase=Phase.WON if self._verdict() is Phase.WON else Phase.LOST)
-        self._identity, self._probes = Identity(), 0
-        self.interrupt()
-
-    def _check_key(self, seen: VersusSighting) -> None:
-        sent, self._sent, self._overdue = self._sent, None, None
-        ours = seen.moves.get(self._identity.us or "")
-        if sent and ours and sent in ours[-seen.steps :]:
-            self._keys.worked()
-        elif sent and ours:
-            self._keys.failed()
-            self._overdue = sent
-            self._set(missed_keys=self.status.missed_keys + 1)
-
-    def _keep_score(self, seen: VersusSighting) -> None:
+    def _keep_score(self, seen: VersusEstimate) -> None:
         """A life begins once our snake is known."""
-        us, living = self._identity.us, self.status.phase in (Phase.PLAYING, Phase.PAUSED)
+        us, life = self._identity.us, self._life
         if us is None:
-            self._set(note="finding which snake obeys the keys", plan=Plan())
+            self._plan, self._note = Plan(), "finding which snake obeys the keys"
         elif seen.board.has(us):
-            score = self.status.score * living + (us in seen.fed)
-            self._set(phase=Phase.PLAYING, score=score, note=f"our snake is {us}")
-        elif living:
-            self._set(phase=Phase.LOST, note="", plan=Plan())
+            life.moved(seen.game, life.score * life.is_under_way + (us in seen.fed))
+            self._note = f"our snake is {us}"
+        elif life.is_under_way:
+            life.stopped(Phase.LOST)
+            self._plan, self._note = Plan(), ""
 
-    def _steer(self, seen: VersusSighting, captured: float, now: float) -> list[KeyEvent]:
+    def _steer(self, seen: VersusEstimate, captured: float, now: float) -> list[KeyEvent]:
         us, headings = self._identity.us, {name: m[-1] for name, m in seen.moves.items() if m}
+        self._sent = None
         if us is None:
             self._probes += 1
-            if self._probes % PROBES_PER_LAYOUT == 0 and not self._keys.are_proven:
-                self._keys.failed()
+            if self._probes % PILOT.probes == 0 and not self._keys.is_proven:
+                self._keys.weigh(self._keys.way, worked=False)
             self._sent = self._identity.probe(seen.rules, seen.board, headings)
         elif us in headings:
             move = self._choose(seen.rules, seen.board.seen_by(us))
@@ -130,24 +127,20 @@ class VersusPilot:
         if self._overdue and soundness(rules, board, self._overdue) == 1:
             move, text = self._overdue, f"{self._overdue} again"
         else:
-            seconds = min(LONGEST_THOUGHT, THINKING_SHARE * self._ticks.period)
+            seconds = min(PILOT.longest_thought, PILOT.thinking * self._clock.ticks.period)
             choice = decide(self._solver, rules, board, seconds)
             move, text = choice.move, f"{choice.move}, {choice.depth} turns ahead"
         cell = rules.neighbour(board.snakes[0].head, move)
-        self._set(plan=Plan(move, text, (cell,) if rules.holds(cell) else ()))
+        self._plan = Plan(move, text, (cell,) if rules.holds(cell) else ())
         return move
 
     def _notice_stop(self, still: float) -> None:
-        patience = max(STILL_SECONDS, STILL_TICKS * self._ticks.period)
-        if self.status.phase is Phase.PLAYING and still > patience:
-            self._set(phase=self._verdict(), note="the snakes have stopped")
-            self.interrupt()
-        elif self.status.phase is Phase.PAUSED and still > LONGEST_PAUSE:
-            self._set(phase=Phase.LOST)
+        if self._life.phase is Phase.PLAYING and still > self._clock.ticks.longest_step:
+            self._life.stopped(self._verdict())
+            self._note, self._sent, self._overdue = "the snakes have stopped", None, None
+        elif self._life.phase is Phase.PAUSED and still > PILOT.longest_pause:
+            self._life.stopped(Phase.LOST)
 
     def _verdict(self) -> Phase:
-        us, seen, move = self._identity.us, self._stepped, self.status.plan.move
+        us, seen, move = self._identity.us, self._stepped, self._plan.move
         return verdict(seen.rules, seen.board.seen_by(us), move) if us and seen else Phase.LOST
-
-    def _set(self, **fields: Any) -> None:  # noqa: ANN401
-        self.status = replace(self.status, **fields)

@@ -6,13 +6,18 @@ from typing import Any
 
 from screenbot.geometry import Cell
 from screenbot.snake.rules import Move
+from screenbot.snake.screen.torus import spans
 from screenbot.stages import Mark
 from screenbot.versus.picture import picture
 from screenbot.versus.rules import Board, Rules
 
+MOST_FOOD_PER_SNAKE = 3
+
 
 @dataclass(frozen=True, slots=True, eq=False)
-class VersusSighting:
+class VersusEstimate:
+    """Every snake and thing on the board, and the steps that led there."""
+
     rules: Rules
     board: Board
     """Snakes are named by their colours. A wall is a hazard that kills at once."""
@@ -24,6 +29,14 @@ class VersusSighting:
     """The snakes that ate in those steps."""
     game: int = 0
     """Goes up when moving snakes appear that are not the ones from before."""
+
+    @property
+    def is_line_up(self) -> bool:
+        """Whether it shows straight snakes of one length, and few enough things to be food."""
+        snakes = self.board.snakes
+        shapes = {tuple(sorted(spans(snake.body))) for snake in snakes}
+        sparse = len(self.board.food) <= MOST_FOOD_PER_SNAKE * len(snakes)
+        return len(snakes) > 1 and sparse and shapes == {(1, len(snakes[0].body))}
 
     def as_json(self) -> dict[str, Any]:
         def listed(cells: Iterable[Cell]) -> list[list[int]]:
