@@ -1,4 +1,4 @@
-"""What a game provides to be played: frame -> tracker -> sighting -> pilot -> keys."""
+"""What a game provides to be played: frame -> tracker -> estimate -> pilot -> keys."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Generic, Protocol, TypeVar
 
 from screenbot.devices import Frame
-from screenbot.geometry import Cell
+from screenbot.geometry import Box, Cell
 from screenbot.profile import Profile
 
 
@@ -30,7 +30,7 @@ class NoBoard:
     reason: str
 
 
-class Sighting(Protocol):
+class StateEstimate(Protocol):
     """The tracked state at one frame. It never changes once made."""
 
     def as_json(self) -> dict[str, Any]:
@@ -92,7 +92,7 @@ class Moment:
     profile: Profile
     frame: Frame | None
     """None when the pixels have not changed."""
-    seen: Sighting | NoBoard
+    seen: StateEstimate | NoBoard
     status: Status
     keys: tuple[KeyEvent, ...] = ()
     obstacle: str | None = None
@@ -114,24 +114,24 @@ class PilotOptions:
 
 
 ProfileT = TypeVar("ProfileT", bound=Profile)
-SightingT = TypeVar("SightingT", bound=Sighting)
-SightingOut = TypeVar("SightingOut", bound=Sighting, covariant=True)
-SightingIn = TypeVar("SightingIn", bound=Sighting, contravariant=True)
+EstimateT = TypeVar("EstimateT", bound=StateEstimate)
+EstimateOut = TypeVar("EstimateOut", bound=StateEstimate, covariant=True)
+EstimateIn = TypeVar("EstimateIn", bound=StateEstimate, contravariant=True)
 
 
-class Tracker(Protocol[ProfileT, SightingOut]):
-    def read(self, frame: Frame) -> SightingOut | NoBoard:
-        """Reconcile the state with a frame that holds at least the board."""
+class Tracker(Protocol[ProfileT, EstimateOut]):
+    def read(self, frame: Frame, keys: Sequence[str] = ()) -> EstimateOut | NoBoard:
+        """Take in a frame that holds at least the board, and the keys pressed since the last."""
 
     def taught(self, profile: ProfileT) -> ProfileT:
         """`profile`, with what has been learnt about the game's looks."""
 
 
-class Pilot(Protocol[ProfileT, SightingIn]):
+class Pilot(Protocol[ProfileT, EstimateIn]):
     @property
     def status(self) -> Status: ...
 
-    def step(self, seen: SightingIn | NoBoard, captured: float, now: float) -> Sequence[KeyEvent]:
+    def step(self, seen: EstimateIn | NoBoard, captured: float, now: float) -> Sequence[KeyEvent]:
         """The keys to send now. Called every few milliseconds, and never sleeps.
 
         `seen` is the same object for as long as the pixels stay the same, and `captured` is when
@@ -145,6 +145,41 @@ class Pilot(Protocol[ProfileT, SightingIn]):
         """`profile`, with what has been learnt about the game's keys, rules and timing."""
 
 
+Bounds = tuple[int, int, int, int]
+"""Left, top, right and bottom, in a picture's pixels."""
+
+
+class Explorer(Protocol[ProfileT]):
+    """Plays well enough to keep a game going, and to show its board, before that is calibrated."""
+
+    target: Box
+    """The part of the screen whose window the keys are meant for."""
+
+    @property
+    def moving_since(self) -> float | None:
+        """When the thing that it is steering set off."""
+
+    @property
+    def wants_time(self) -> bool:
+        """Whether a fit should wait for what it is about to show."""
+
+    @property
+    def can_hand_over(self) -> bool:
+        """Whether the game can do without keys while a pilot takes over."""
+
+    def step(self, frame: Frame, changes: Sequence[Bounds], now: float) -> Sequence[KeyEvent]:
+        """The keys to send now, given the whole screen and the patches that have just changed."""
+
+    def interrupt(self) -> None:
+        """The latest keys were held back."""
+
+    def accepts(self, profile: ProfileT) -> bool:
+        """Whether play may begin with this calibration."""
+
+    def taught(self, profile: ProfileT) -> ProfileT:
+        """`profile`, with the keys that have been found."""
+
+
 @dataclass(frozen=True, slots=True)
 class Correction:
     """A person's word on one cell of one frame."""
@@ -155,7 +190,7 @@ class Correction:
 
 
 @dataclass(frozen=True)
-class Game(Generic[ProfileT, SightingT]):
+class Game(Generic[ProfileT, EstimateT]):
     """One row of the table of games."""
 
     kind: str
@@ -166,12 +201,14 @@ class Game(Generic[ProfileT, SightingT]):
     """The labels that a person can give a cell."""
     learn: Callable[[Sequence[Frame], ProfileT, Sequence[Correction]], ProfileT]
     """Add looks, and panels unless given, to a profile that has a board. Raises `Unsure`."""
-    tracker: Callable[[ProfileT], Tracker[ProfileT, SightingT]]
-    pilot: Callable[[ProfileT, PilotOptions], Pilot[ProfileT, SightingT]]
-    adviser: Callable[[ProfileT, str], Callable[[SightingT], Plan]]
+    tracker: Callable[[ProfileT], Tracker[ProfileT, EstimateT]]
+    pilot: Callable[[ProfileT, PilotOptions], Pilot[ProfileT, EstimateT]]
+    adviser: Callable[[ProfileT, str], Callable[[EstimateT], Plan]]
     """Given a solver's name, makes the function that plans for each frame of a replay."""
     warm_up: Callable[[str], None]
     """Check a solver's name and compile its kernels, so that play does not wait for them."""
+    explorer: Callable[[ProfileT], Explorer[ProfileT]] | None = None
+    """Without one, calibration only watches."""
     panels: tuple[str, ...] = ()
     """The names of the boxes beside the board that it can read."""
     usual_size: tuple[int, int] | None = None

@@ -28,6 +28,8 @@ class Hints:
 
 @dataclass(frozen=True, slots=True)
 class Guess:
+    """A board that is worth trying, and the reason to doubt it, if any."""
+
     grid: Grid
     doubt: str | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from screenbot.calibrate.fit import Hints, first_learnt, guesses
-from screenbot.calibrate.reel import Reel
+from screenbot.calibrate.history import ScreenHistory
 from screenbot.devices import Clock, Frame, Screen
 from screenbot.errors import Unsure
 from screenbot.stages import Game, ProfileT
@@ -19,9 +19,9 @@ LONGEST_LOOK_SECONDS = 3.0
 
 def collect(screen: Screen, clock: Clock, seconds: float) -> list[Frame]:
     """The last different pictures that the screen shows in the next `seconds`, oldest first."""
-    reel = Reel()
-    _watch(reel, screen, clock, clock.now() + seconds, lambda: False)
-    return reel.latest()
+    history = ScreenHistory()
+    _watch(history, screen, clock, clock.now() + seconds, lambda: False)
+    return history.latest()
 
 
 def watch_and_fit(
@@ -39,15 +39,15 @@ def watch_and_fit(
 
     Evidence adds up over all the lives that go by.
     """
-    reel, seconds, doubt = Reel(), FIRST_LOOK_SECONDS, None
+    history, seconds, doubt = ScreenHistory(), FIRST_LOOK_SECONDS, None
     attempt = 0
     while True:
-        news = _watch(reel, screen, clock, min(until, clock.now() + seconds), stopped)
+        news = _watch(history, screen, clock, min(until, clock.now() + seconds), stopped)
         if doubt is None or (news and not stopped()):
             began, attempt = clock.now(), attempt + 1
             try:
-                found = guesses(game, reel.evidence(attempt % FRESH_EVERY == 0), hints)
-                return first_learnt(game, found, base, reel.clips), reel.latest()
+                found = guesses(game, history.evidence(attempt % FRESH_EVERY == 0), hints)
+                return first_learnt(game, found, base, history.clips), history.latest()
             except Unsure as unsure:
                 doubt = str(unsure)  # not the exception, whose traceback holds the pictures
             thought = clock.now() - began
@@ -58,13 +58,13 @@ def watch_and_fit(
 
 
 def _watch(
-    reel: Reel, screen: Screen, clock: Clock, until: float, stopped: Callable[[], bool]
+    history: ScreenHistory, screen: Screen, clock: Clock, until: float, stopped: Callable[[], bool]
 ) -> bool:
-    """Add to the reel until the time `until`, and say whether anything new was seen."""
+    """Add to the history until the time `until`, and say whether anything new was seen."""
     news = False
     while True:
         began = clock.now()
-        news |= reel.add(screen.grab(screen.bounds))
+        news |= history.add(screen.grab(screen.bounds))
         if clock.now() >= until or stopped():
             return news
         clock.sleep(began + GLANCE_SECONDS - clock.now())

@@ -8,7 +8,7 @@ from screenbot.devices import Frame
 from screenbot.errors import BadInput, Unsure
 from screenbot.geometry import Box, Cell, Grid
 from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Area, Board, Profile, Restart
-from screenbot.stages import Correction, Game, Mark, NoBoard, Sighting
+from screenbot.stages import Correction, Game, Mark, NoBoard, StateEstimate
 
 BOARD = "board"
 FIRST_SIZE = (10, 20)
@@ -33,7 +33,7 @@ class Editor:
         """What the person has drawn or cleared. Learning looks for the other panels."""
         self._corrections: dict[tuple[int, Cell], Mark] = {}
         self._learnt: Profile | None = None
-        self._readings: list[Sighting | NoBoard] = []
+        self._readings: list[StateEstimate | NoBoard] = []
 
     @property
     def frame(self) -> Frame:
@@ -45,7 +45,7 @@ class Editor:
         return Grid(box, *self.size) if box else None
 
     @property
-    def seen(self) -> Sighting | NoBoard | None:
+    def seen(self) -> StateEstimate | NoBoard | None:
         return None if self.stale or not self._readings else self._readings[self.frame_index]
 
     def box(self, name: str) -> Box | None:

@@ -16,7 +16,7 @@ from screenbot.devices import Frame
 from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
 from screenbot.geometry import Box
-from screenbot.loop.sitting import once_each
+from screenbot.loop.session import once_each
 from screenbot.playback.calibration import screen_size
 from screenbot.playback.sources import calibration_frames
 from screenbot.profile import Profile

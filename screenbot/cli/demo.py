@@ -35,7 +35,7 @@ def demo(
     from screenbot.cli.demo_run import Demo, open_for_a_person, page_query
     from screenbot.cli.starting_point import base_profile
     from screenbot.games import game_of
-    from screenbot.loop.sitting import Request
+    from screenbot.loop.session import Request
     from screenbot.stages import PilotOptions
 
     base = base_profile(game or (None if profile else "snake"), profile)

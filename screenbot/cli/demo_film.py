@@ -1,4 +1,4 @@
-"""Films a sitting: the game, with what the bot read and planned drawn over it."""
+"""Films a session: the game, with what the bot read and planned drawn over it."""
 
 import math
 from collections.abc import Iterator

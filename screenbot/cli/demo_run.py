@@ -16,7 +16,7 @@ from screenbot.arcade.server import Arcade, Report, serve_arcade
 from screenbot.cli.demo_film import filming
 from screenbot.cli.output import say
 from screenbot.cli.real_devices import real_devices
-from screenbot.cli.sitting import handling_stop_signals, prepare, print_summary, sit
+from screenbot.cli.session import handling_stop_signals, prepare, print_summary, run_session
 from screenbot.desktop.browser import Browser, open_browser
 from screenbot.desktop.environment import has_display, on_wayland
 from screenbot.desktop.private_display import private_display
@@ -24,7 +24,7 @@ from screenbot.desktop.processes import wait_until
 from screenbot.errors import BadInput, ScreenbotError
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.loop.sitting import Outcome, Request
+from screenbot.loop.session import Outcome, Request
 from screenbot.storage.files import check_writable
 from screenbot.storage.profiles import save_profile
 from screenbot.storage.video import check_video_path
@@ -73,7 +73,7 @@ class Demo:
             film = [] if video is None else [stack.enter_context(filming(video))]
             query = f"{UNATTENDED.get(game, '')}&{self.query}"
             arcade, browser = stack.enter_context(_open_game(game, query))
-            outcome = sit(self.request, devices, scoreboard, film, lambda: browser.closed)
+            outcome = run_session(self.request, devices, scoreboard, film, lambda: browser.closed)
             count = arcade.report or count
         _print_result(scoreboard, outcome.ending, count, as_json=as_json)
         if self.save is not None and outcome.profile is not None:

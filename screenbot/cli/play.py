@@ -35,14 +35,14 @@ def play(
     Ctrl-C, or the pointer in a corner of the screen, stops it.
     """
     from screenbot.cli.real_devices import real_devices
-    from screenbot.cli.sitting import handling_stop_signals, prepare, print_summary, sit
+    from screenbot.cli.session import handling_stop_signals, prepare, print_summary, run_session
     from screenbot.cli.starting_point import base_profile, check_region, parse_hints
     from screenbot.desktop.browser import open_browser
     from screenbot.desktop.private_display import private_display
     from screenbot.errors import BadInput
     from screenbot.loop.player import Ending
     from screenbot.loop.scoreboard import Scoreboard
-    from screenbot.loop.sitting import Outcome, Request
+    from screenbot.loop.session import Outcome, Request
     from screenbot.stages import PilotOptions
     from screenbot.storage.files import check_writable
     from screenbot.storage.last_seconds import losses_folder
@@ -69,7 +69,7 @@ def play(
         browser = None if url is None else stack.enter_context(open_browser(url))
         devices = stack.enter_context(real_devices(dry_run=dry_run))
         check_region(hints, devices.screen.bounds, "the screen")
-        outcome = sit(
+        outcome = run_session(
             request, devices, scoreboard, finished=lambda: bool(browser and browser.closed)
         )
     print_summary(scoreboard, outcome.ending, as_json=json)

@@ -1,6 +1,7 @@
 """The real desktop, as the loop's devices."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from screenbot.desktop.checks import quick_checks
@@ -23,7 +24,7 @@ class _DryGuard:
 
 @contextmanager
 def real_devices(*, dry_run: bool) -> Iterator[Devices]:
-    with open_desktop(dry_run=dry_run) as desktop:
+    with open_desktop(dry_run=dry_run) as desktop, ThreadPoolExecutor(1) as worker:
         quick_checks(desktop)
         guard = _DryGuard(desktop.guard) if dry_run else desktop.guard
-        yield Devices(desktop.screen, desktop.keyboard, guard, SystemClock())
+        yield Devices(desktop.screen, desktop.keyboard, guard, SystemClock(), worker)

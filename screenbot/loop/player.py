@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Generic
+from typing import Any, Generic
 
 from screenbot.devices import Clock, Guard, Keyboard, Screen
-from screenbot.loop.hands import Hands
-from screenbot.loop.lookout import Lookout
+from screenbot.loop.capture import BoardCapture
+from screenbot.loop.guarded_keyboard import GuardedKeyboard
+from screenbot.loop.pacer import LoopPacer
 from screenbot.loop.reader import Reader
 from screenbot.loop.restarter import Restarter
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.loop.tempo import Tempo
 from screenbot.stages import (
+    EstimateT,
     Game,
     KeyEvent,
     Moment,
@@ -21,21 +23,33 @@ from screenbot.stages import (
     Observer,
     PilotOptions,
     ProfileT,
-    SightingT,
 )
 from screenbot.vision.threads import without_opencv_workers
 
 
+class InlineExecutor(Executor):
+    """Does the work at once, which suits a simulated clock."""
+
+    def submit(self, work: Callable[..., Any], /, *args: object, **kwargs: object) -> Future[Any]:
+        done: Future[Any] = Future()
+        done.set_result(work(*args, **kwargs))
+        return done
+
+
 @dataclass(frozen=True, slots=True)
 class Devices:
+    """All that the loop sees, presses and waits on."""
+
     screen: Screen
     keyboard: Keyboard
     guard: Guard
     clock: Clock
+    worker: Executor = field(default_factory=InlineExecutor)
+    """For slow work that must not hold up the keys."""
 
 
 class Ending(StrEnum):
-    """Why a sitting ended."""
+    """Why a session ended."""
 
     SECONDS = "seconds"
     GAMES = "games"
@@ -43,10 +57,12 @@ class Ending(StrEnum):
     STOPPED = "stopped"
 
 
-class Player(Generic[ProfileT, SightingT]):
+class Player(Generic[ProfileT, EstimateT]):
+    """Plays one calibrated board."""
+
     def __init__(
         self,
-        game: Game[ProfileT, SightingT],
+        game: Game[ProfileT, EstimateT],
         profile: ProfileT,
         devices: Devices,
         options: PilotOptions | None = None,
@@ -56,9 +72,11 @@ class Player(Generic[ProfileT, SightingT]):
         self.pilot = game.pilot(profile, options or PilotOptions())
         self._clock, self._keyboard = devices.clock, devices.keyboard
         self._reader = Reader(game, profile)
-        self._lookout = Lookout(self._reader, devices.screen, devices.clock)
-        self._hands = Hands(devices.keyboard, devices.guard, self._clock, self.scoreboard.reactions)
-        self._restarter = Restarter(self._hands, devices.guard, devices.clock)
+        self._capture = BoardCapture(self._reader, devices.screen, devices.clock)
+        self._keys = GuardedKeyboard(
+            devices.keyboard, devices.guard, self._clock, self.scoreboard.reactions
+        )
+        self._restarter = Restarter(self._keys, devices.guard, devices.clock)
         self._interrupted = False
 
     @property
@@ -82,35 +100,35 @@ class Player(Generic[ProfileT, SightingT]):
         """Play until a limit is reached. However it ends, no key stays down."""
         start = self._clock.now()
         until = math.inf if seconds is None else start + seconds
-        tempo = Tempo()
+        pacer = LoopPacer()
         try:
             while not stopped():
                 began = self._clock.now()
                 if began >= until:
                     return Ending.SECONDS
-                moment = self._turn(looking=tempo.looking)
+                moment = self._turn(looking=pacer.looking)
                 for observe in observers:
                     observe(moment)
-                if self._hands.stop_requested:
+                if self._keys.stop_requested:
                     return Ending.CORNER
                 if games is not None and len(self.scoreboard.finished) >= games:
                     return Ending.GAMES
-                self._clock.sleep(tempo.rest(moment, began, self._clock.now()))
+                self._clock.sleep(pacer.rest(moment, began, self._clock.now()))
             return Ending.STOPPED
         finally:
             self._keyboard.release_all()
             self.scoreboard.seconds += self._clock.now() - start
 
     def _turn(self, *, looking: bool) -> Moment:
-        self._hands.keep_watch(self._reader.profile.grid.box)
-        frame = self._lookout.look() if looking else None
-        profile, seen = self._reader.profile, self._lookout.seen
-        keys = () if self._hands.blocked else self._fly(seen)
-        if self._hands.blocked or isinstance(seen, NoBoard):
-            keys += self._hands.let_go()
-        if self._hands.blocked and not self._interrupted:
+        self._keys.keep_watch(self._reader.profile.grid.box)
+        frame = self._capture.look() if looking else None
+        profile, seen = self._reader.profile, self._capture.seen
+        keys = () if self._keys.blocked else self._press(seen)
+        if self._keys.blocked or isinstance(seen, NoBoard):
+            keys += self._keys.let_go()
+        if self._keys.blocked and not self._interrupted:
             self.pilot.interrupt()
-        self._interrupted = self._hands.blocked
+        self._interrupted = self._keys.blocked
         status, was_alive = self.pilot.status, self.scoreboard.alive
         self.scoreboard.note(status)
         ended = was_alive and not self.scoreboard.alive
@@ -119,11 +137,12 @@ class Player(Generic[ProfileT, SightingT]):
         elif self.scoreboard.alive and not was_alive:
             self._restarter.life_began()
         keys += self._restarter.act(profile)
+        self._capture.note_keys(keys)
         now = self._clock.now()
-        return Moment(now, profile, frame, seen, status, keys, self._hands.obstacle, ended)
+        return Moment(now, profile, frame, seen, status, keys, self._keys.obstacle, ended)
 
-    def _fly(self, seen: SightingT | NoBoard) -> tuple[KeyEvent, ...]:
-        events = self.pilot.step(seen, self._lookout.captured, self._clock.now())
+    def _press(self, seen: EstimateT | NoBoard) -> tuple[KeyEvent, ...]:
+        events = self.pilot.step(seen, self._capture.captured, self._clock.now())
         if not events or isinstance(seen, NoBoard):
             return ()
-        return self._hands.send(events, self._reader.profile.grid.box)
+        return self._keys.send(events, self._reader.profile.grid.box)

@@ -1,11 +1,12 @@
 """Reads a board wherever it goes on the screen. Live play and replay share it."""
 
+from collections.abc import Sequence
 from typing import Generic
 
 from screenbot.calibrate.refind import Refinder
 from screenbot.devices import Frame
 from screenbot.geometry import Box
-from screenbot.stages import Game, NoBoard, ProfileT, SightingT
+from screenbot.stages import EstimateT, Game, NoBoard, ProfileT
 
 OVERHANG_CELLS = 0.3  # a board at the screen's edge may be measured a little past it
 
@@ -16,18 +17,20 @@ def holds_board(picture: Box, profile: ProfileT) -> bool:
     return picture.grown(slack).contains(grid.box)
 
 
-class Reader(Generic[ProfileT, SightingT]):
-    def __init__(self, game: Game[ProfileT, SightingT], profile: ProfileT) -> None:
+class Reader(Generic[ProfileT, EstimateT]):
+    """A tracker, which is replaced when its board is found in a new place."""
+
+    def __init__(self, game: Game[ProfileT, EstimateT], profile: ProfileT) -> None:
         self.profile = profile
         self._game = game
         self._tracker = game.tracker(profile)
         self._last_seen: Frame | None = None
         self._refinder: Refinder[ProfileT] | None = None
 
-    def read(self, frame: Frame) -> SightingT | NoBoard:
+    def read(self, frame: Frame, keys: Sequence[str] = ()) -> EstimateT | NoBoard:
         if not holds_board(frame.box, self.profile):
             return self.out_of_sight()
-        seen = self._tracker.read(frame)
+        seen = self._tracker.read(frame, keys)
         if not isinstance(seen, NoBoard):
             self._last_seen, self._refinder = frame, None
         return seen

@@ -1,4 +1,4 @@
-"""The observers that save a sitting to disk."""
+"""The observers that save a session to disk."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager

@@ -1,7 +1,7 @@
 """Starts the next game with the profile's click and keys."""
 
 from screenbot.devices import Clock, Guard
-from screenbot.loop.hands import Hands
+from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.profile import Profile
 from screenbot.stages import KeyEvent
 
@@ -19,8 +19,8 @@ class Restarter:
     that life, and only a few times.
     """
 
-    def __init__(self, hands: Hands, guard: Guard, clock: Clock) -> None:
-        self._hands, self._guard, self._clock = hands, guard, clock
+    def __init__(self, keys: GuardedKeyboard, guard: Guard, clock: Clock) -> None:
+        self._keys, self._guard, self._clock = keys, guard, clock
         self._window: int | None = None
         self._tries: list[float] = []
 
@@ -39,16 +39,16 @@ class Restarter:
         restart, board = profile.restart, profile.grid.box
         sent: tuple[KeyEvent, ...] = ()
         if restart.click is not None and self._same_window():
-            self._hands.click(*restart.click, board)
+            self._keys.click(*restart.click, board)
             self._clock.sleep(GAP_SECONDS)
         for index, key in enumerate(restart.keys):
             self._clock.sleep(GAP_SECONDS if index else 0)
             if not self._same_window() or not (
-                down := self._hands.send([KeyEvent(key, True)], board)
+                down := self._keys.send([KeyEvent(key, True)], board)
             ):
                 break
             self._clock.sleep(TAP_SECONDS)
-            sent += down + self._hands.let_go()
+            sent += down + self._keys.let_go()
         return sent
 
     def _same_window(self) -> bool:

@@ -1,4 +1,4 @@
-"""Lives, scores and reaction times over a whole sitting."""
+"""Lives, scores and reaction times over a whole session."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,12 +12,16 @@ ENDINGS = (Phase.LOST, Phase.WON)
 
 @dataclass(frozen=True, slots=True)
 class Life:
+    """One game, from its start to its end."""
+
     score: int
     ending: Phase
     """LOST, WON, or PLAYING for a life that was not played to its end."""
 
 
 class Scoreboard:
+    """Adds up what the pilots report."""
+
     def __init__(self, game: str) -> None:
         self.game = game
         self.reactions = Delays()

@@ -12,7 +12,7 @@ from screenbot.games import game_of
 from screenbot.loop.reader import Reader
 from screenbot.playback.sources import Source, existing, frames_in
 from screenbot.profile import Profile
-from screenbot.stages import NoBoard, Plan, Sighting
+from screenbot.stages import NoBoard, Plan, StateEstimate
 from screenbot.storage.profiles import load_profile
 from screenbot.storage.recording import PROFILE_NAME, is_recording
 from screenbot.storage.screenshots import BrokenFrame
@@ -24,7 +24,7 @@ class Reading:
     frame: Frame | None
     """None for a broken file."""
     profile: Profile
-    seen: Sighting | NoBoard
+    seen: StateEstimate | NoBoard
     plan: Plan
 
     def as_json(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import numpy as np
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Box, Cell, Grid
 from screenbot.profile import Profile
-from screenbot.stages import Mark, NoBoard, Plan, Sighting
+from screenbot.stages import Mark, NoBoard, Plan, StateEstimate
 
 Colour = tuple[int, int, int]
 """Blue, green, red."""
@@ -29,7 +29,7 @@ CAPTION_HEIGHT = 26
 FONT, FONT_SCALE = cv2.FONT_HERSHEY_SIMPLEX, 0.48
 
 
-def annotated(frame: Frame, profile: Profile, seen: Sighting | NoBoard, plan: Plan) -> Image:
+def annotated(frame: Frame, profile: Profile, seen: StateEstimate | NoBoard, plan: Plan) -> Image:
     """A copy of the frame with the reading drawn on it, and a caption below."""
     image = np.asarray(
         cv2.copyMakeBorder(frame.image, 0, CAPTION_HEIGHT, 0, 0, cv2.BORDER_CONSTANT), np.uint8

@@ -9,13 +9,13 @@ from rich.text import Text
 
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.show.words import reaction, situation
-from screenbot.stages import Mark, Moment, NoBoard, Plan, Sighting
+from screenbot.stages import Mark, Moment, NoBoard, Plan, StateEstimate
 from screenbot.watch import draw
 
 REFRESHES_PER_SECOND = 5
 
 
-def picture_with_plan(seen: Sighting, plan: Plan) -> list[str]:
+def picture_with_plan(seen: StateEstimate, plan: Plan) -> list[str]:
     rows = [list(row) for row in seen.picture()]
     for col, row in plan.cells:
         if 0 <= row < len(rows) and 0 <= col < len(rows[row]) and rows[row][col] == Mark.EMPTY:

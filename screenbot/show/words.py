@@ -1,4 +1,4 @@
-"""A sitting, put into words."""
+"""A session, put into words."""
 
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard

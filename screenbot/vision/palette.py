@@ -1,4 +1,4 @@
-"""A short list of the colours that one kind of thing has been seen in."""
+"""Colours, and the ones that a kind of thing has been seen in."""
 
 from collections.abc import Iterable
 
@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 Colour = tuple[int, int, int]
 """Blue, green, red."""
 
-SAME_COLOUR = 40  # colours count as one when no channel differs by more
-MOST_COLOURS = 12
+SAME_COLOUR, OTHER_COLOUR = 16, 56  # gaps between which likeness falls from 1 to 0
+MOST_COLOURS = 16
 
 
 def gap(first: ArrayLike, second: ArrayLike) -> NDArray[np.int16]:
@@ -18,13 +18,9 @@ def gap(first: ArrayLike, second: ArrayLike) -> NDArray[np.int16]:
     return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
-def alike(first: Colour, second: Colour, within: int = SAME_COLOUR) -> bool:
-    # Written out, as it is called for many cells of every frame.
-    return (
-        abs(first[0] - second[0]) <= within
-        and abs(first[1] - second[1]) <= within
-        and abs(first[2] - second[2]) <= within
-    )
+def colour_gap(first: Colour, second: Colour) -> int:
+    """`gap` for two single colours, on which NumPy is slow."""
+    return max(abs(first[0] - second[0]), abs(first[1] - second[1]), abs(first[2] - second[2]))
 
 
 def to_hex(colour: Colour) -> str:
@@ -37,34 +33,36 @@ def from_hex(text: str) -> Colour:
 
 
 class Palette:
-    """Newest first. When it is full the oldest colour goes, so a wrong one does not last."""
+    """The colours lately seen, newest first. The oldest goes, so that a wrong one does not last."""
 
-    def __init__(self, colours: Iterable[str] = (), room: int = MOST_COLOURS) -> None:
-        self.colours = [from_hex(colour) for colour in colours]
-        self._room = room
+    def __init__(self, colours: Iterable[str] = ()) -> None:
+        self._colours = [from_hex(colour) for colour in colours]
+        self._array = np.array(self._colours, np.int16)
 
     def __bool__(self) -> bool:
-        return bool(self.colours)
+        return bool(self._colours)
 
-    def __contains__(self, colour: Colour) -> bool:
-        return any(alike(colour, known) for known in self.colours)
-
-    def holds_closely(self, colour: Colour) -> bool:
-        return any(alike(colour, known, SAME_COLOUR // 2) for known in self.colours)
+    def gap_to(self, colour: Colour) -> int:
+        return min([colour_gap(colour, known) for known in self._colours], default=255)
 
     def add(self, colour: Colour) -> None:
-        if colour not in self:
-            self.colours = [colour, *self.colours][: self._room]
+        same = [known for known in self._colours if colour_gap(colour, known) <= SAME_COLOUR]
+        newest = same[0] if same else colour
+        others = [known for known in self._colours if known != newest]
+        self._colours = [newest, *others][:MOST_COLOURS]
+        if not same:
+            self._array = np.array(self._colours, np.int16)
 
     def discard(self, colour: Colour, within: int = SAME_COLOUR) -> None:
-        self.colours = [known for known in self.colours if not alike(colour, known, within)]
+        self._colours = [known for known in self._colours if colour_gap(colour, known) > within]
+        self._array = np.array(self._colours, np.int16)
 
-    def matches(self, colours: ArrayLike, within: float = SAME_COLOUR) -> NDArray[np.bool_]:
-        """Which of many colours are in the palette."""
-        found = np.zeros(np.shape(colours)[:-1], bool)
-        for known in self.colours:
-            found |= gap(colours, known) <= within
-        return found
+    def likeness(self, colours: NDArray[np.int16]) -> NDArray[np.float32]:
+        """For each of many colours, from 0 (unlike all) to 1."""
+        if not self._colours:
+            return np.zeros(len(colours), np.float32)
+        nearest = gap(colours[:, None], self._array).min(axis=1)
+        return np.asarray(np.interp(nearest, (SAME_COLOUR, OTHER_COLOUR), (1, 0)), np.float32)
 
     def as_hex(self) -> tuple[str, ...]:
-        return tuple(map(to_hex, self.colours))
+        return tuple(map(to_hex, self._colours))

@@ -66,7 +66,7 @@ class Tracker:
     def __init__(self, profile):
         self.grid = profile.grid
 
-    def read(self, frame):
+    def read(self, frame, keys=()):
         boxes = [self.grid.cell_box((col, 1)).grown(-3) for col in range(self.grid.cols)]
         shades = [int(frame.cropped(box).image.min()) for box in boxes]
         if min(shades) < FLOOR or max(shades) < 255:

@@ -2,30 +2,21 @@
 
 from collections.abc import Callable
 
+from screenbot.control.keys import ARROWS
 from screenbot.snake.registry import make_solver, warm_up
-from screenbot.snake.screen.keys import ARROWS
-from screenbot.snake.screen.lattice import Lattice
+from screenbot.snake.screen.estimate import SnakeEstimate
+from screenbot.snake.screen.explorer import SnakeExplorer
 from screenbot.snake.screen.learn import learn
-from screenbot.snake.screen.lore import Lore
 from screenbot.snake.screen.pilot import SnakePilot
+from screenbot.snake.screen.planner import MovePlanner
 from screenbot.snake.screen.profile import SnakeProfile
-from screenbot.snake.screen.sighting import SnakeSighting
-from screenbot.snake.screen.steering import Steering, plan_of
 from screenbot.snake.screen.tracker import SnakeTracker
 from screenbot.stages import Game, Mark, Plan
 
 
-def adviser(profile: SnakeProfile, solver: str) -> Callable[[SnakeSighting], Plan]:
+def adviser(profile: SnakeProfile, solver: str) -> Callable[[SnakeEstimate], Plan]:
     """What the solver would do from the state that each frame shows."""
-    steering, lore = Steering(make_solver(solver)), Lore(profile.rules)
-    lattice = Lattice(profile.grid.cols, profile.grid.rows)
-
-    def advise(seen: SnakeSighting) -> Plan:
-        heading = lattice.move_between(*seen.body[1::-1]) if len(seen.body) > 1 else None
-        rules, state = lore.picture(seen, heading)
-        return plan_of(rules, state, steering.moves(rules, state))
-
-    return advise
+    return MovePlanner(profile, make_solver(solver)).advise
 
 
 GAME = Game(
@@ -38,4 +29,5 @@ GAME = Game(
     pilot=SnakePilot,
     adviser=adviser,
     warm_up=warm_up,
+    explorer=SnakeExplorer,
 )

@@ -1,29 +1,65 @@
-"""Learning how a Snake game looks from frames in which nobody need be playing."""
+"""Learning how a Snake game looks, by finding the reading of a clip that the tracker can follow."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
-from screenbot.geometry import Cell
-from screenbot.snake.screen.follower import Follower
+from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.profile import Looks, SnakeProfile
-from screenbot.snake.screen.sighting import SnakeSighting
+from screenbot.snake.screen.things import Kind
+from screenbot.snake.screen.torus import crosses_edge, spans
+from screenbot.snake.screen.tracker import SnakeTracker
 from screenbot.stages import Correction, Mark
-from screenbot.vision import ground
-from screenbot.vision.ink import Ground, Ink
-from screenbot.vision.palette import Palette, gap
+from screenbot.vision.background import BackgroundModel
+from screenbot.vision.empty_board import FAINTEST, bare, empty_board
+from screenbot.vision.palette import OTHER_COLOUR, Palette, gap
+from screenbot.vision.samples import from_text, mean_colours, sample, to_text
 
-MOST_SCENES = 3
+MOST_SCENES = 2
 MEDIAN_FRAMES = 9
 ENOUGH_STEPS = 2
-CLEAN_SHARE = 0.5  # in most steps of a snake, nothing else appears
-MOST_THINGS_AT_REST = 12
+CLEAN_MISFIT, CLEAN_SHARE = 3.0, 0.5  # most steps of a snake leave nothing unexplained
+MOST_ITEMS_AT_REST = 8
 MOST_CHANGES_AT_REST = 4
 SMALLEST_SIDE = 4
+PALETTES = {Mark.MOVER: "head", Mark.BODY: "body", Mark.FOOD: "food", Mark.SOLID: "wall"}
+
+Clip = Sequence[tuple[Image, float | None]]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What a tracker made of a clip."""
+
+    profile: SnakeProfile
+    estimates: list[SnakeEstimate]
+
+    @property
+    def steps(self) -> list[tuple[SnakeEstimate, SnakeEstimate]]:
+        pairs = pairwise(self.estimates)
+        return [(a, b) for a, b in pairs if a.body[0] != b.body[0]]
+
+    @property
+    def clean_steps(self) -> int:
+        """Steps of one cell that keep the length. On a wrong grid, few are."""
+        return sum(
+            b.misfit < CLEAN_MISFIT
+            and b.path[1:2] == a.body[:1]
+            and abs(len(b.body) - len(a.body)) <= 1
+            for a, b in self.steps
+            if b.moves
+        )
+
+    @property
+    def is_convincing(self) -> bool:
+        moves = sum(max(1, b.steps - a.steps) for a, b in self.steps)
+        enough = self.clean_steps >= max(ENOUGH_STEPS, CLEAN_SHARE * moves)
+        return enough and bool(self.profile.looks.head)
 
 
 def learn(
@@ -35,130 +71,120 @@ def learn(
         raise Unsure(f"A {grid.cols}x{grid.rows} board is too small for Snake. Check --grid.")
     if not frames:
         raise Unsure("There are no frames to learn from. Give a few seconds of a game in play.")
-    clip = [ground.sample(frame, grid) for frame in frames]
-    solid, hollow = (profile.looks.model_copy(update={"hollow": rim}) for rim in (False, True))
-    follower = _watch(clip, solid)
-    if follower is None:
-        rims = [ground.sample(frame, grid, rims=True) for frame in frames]
-        follower = _watch(rims, hollow, hollow_in=clip)
-    if follower is None:
-        only_food = len(_lit_at_rest(clip[-1])) == 1 < len(_lit_at_rest(rims[-1]))
-        clip, looks = (rims, hollow) if only_food else (clip, solid)
-        follower = _at_rest(clip, looks, trusted=bool(corrections))
-    looks = follower.looks
+    insides = [(sample(frame, grid), frame.time) for frame in frames]
+    reading = _best_reading(insides, _with_looks(profile, hollow=False))
+    if reading is None:
+        rims = [(sample(frame, grid, rims=True), frame.time) for frame in frames]
+        reading = _best_reading(rims, _with_looks(profile, hollow=True))
+        # Rims also change when the grid is wrong, but then so do the insides of cells.
+        if reading and _changing_cells(insides) > reading.clean_steps / 2 + MOST_CHANGES_AT_REST:
+            reading = None
+    if reading is None:
+        profile = _at_rest(insides, rims, profile, trusted=bool(corrections))
+    else:
+        wraps = any(b.moves and crosses_edge(*b.path[:2]) for _, b in reading.steps)
+        wrap = True if wraps and profile.rules.wrap is None else profile.rules.wrap
+        profile = reading.profile.changed(
+            rules=reading.profile.rules.model_copy(update={"wrap": wrap})
+        )
     for correction in corrections:
-        looks = _corrected(looks, follower.ground, correction, profile)
-    wrap = True if follower.wraps and profile.rules.wrap is None else profile.rules.wrap
-    return profile.changed(
-        looks=looks.model_copy(update={"ground": ground.to_text(follower.ground.samples)}),
-        rules=profile.rules.model_copy(update={"wrap": wrap}),
-    )
+        profile = profile.changed(looks=_corrected(profile, correction))
+    return profile
 
 
-def _scenes(clip: Sequence[Image]) -> list[list[Image]]:
-    """The frames grouped by their ground, since menus and reloads come between games."""
-    scenes: list[list[Image]] = []
-    colours: list[ArrayLike] = []
-    for samples in clip:
-        colour = np.median(ground.mean_colours(samples).reshape(-1, 3), axis=0)
-        same = (i for i, known in enumerate(colours) if gap(colour, known) <= ground.FAINTEST / 2)
-        if (index := next(same, None)) is None:
-            colours.append(colour)
-            scenes.append([samples])
-        else:
-            scenes[index].append(samples)
-    return scenes
+def fit_of(frames: Sequence[Frame], profile: SnakeProfile) -> float:
+    """How well a learnt profile explains the frames: its clean steps, less the others."""
+    clip = [(sample(f, profile.grid, rims=profile.looks.hollow), f.time) for f in frames]
+    reading = _read(clip, profile)
+    return reading.clean_steps - sum(min(1, b.misfit / CLEAN_MISFIT) for _, b in reading.steps)
 
 
-def _empty_board(scene: Sequence[Image]) -> Image:
-    return ground.empty_board(scene[:: math.ceil(len(scene) / MEDIAN_FRAMES)])
+def _with_looks(profile: SnakeProfile, **looks: object) -> SnakeProfile:
+    return profile.changed(looks=profile.looks.model_copy(update=looks))
 
 
-def _watch(clip: Sequence[Image], looks: Looks, hollow_in: Sequence[Image] = ()) -> Follower | None:
-    """The follower that saw most of a snake, if any saw one move."""
-    followers = []
+def _read(clip: Clip, profile: SnakeProfile) -> _Reading:
+    tracker = SnakeTracker(profile)
+    seen = [tracker.read_samples(samples, time) for samples, time in clip]
+    return _Reading(tracker.taught(profile), [s for s in seen if isinstance(s, SnakeEstimate)])
+
+
+def _best_reading(clip: Clip, profile: SnakeProfile) -> _Reading | None:
+    readings = []
     for scene in sorted(_scenes(clip), key=len, reverse=True)[:MOST_SCENES]:
         if len(scene) > ENOUGH_STEPS:
-            first = _run(Follower(_empty_board(scene), looks), clip)
+            spread = [samples for samples, _ in scene[:: math.ceil(len(scene) / MEDIAN_FRAMES)]]
+            first = _read(scene, _with_looks(profile, ground=to_text(empty_board(spread))))
             # A second viewing reads the first frames too, now that the looks are known.
-            if first.steps:
-                followers.append(_run(Follower(first.ground.samples, first.looks), clip))
-    best = max(followers, key=lambda follower: follower.clean_steps, default=None)
-    if best is None or best.clean_steps < max(ENOUGH_STEPS, CLEAN_SHARE * best.steps):
-        return None
-    # Rims also light up when the grid is wrong, but then so do the insides of cells.
-    if hollow_in and _changing_cells(hollow_in) > best.steps / 2 + MOST_CHANGES_AT_REST:
-        return None
-    return best
+            readings.append(_read(scene, first.profile) if first.profile.looks.head else first)
+    convincing = (reading for reading in readings if reading.is_convincing)
+    return max(convincing, key=lambda reading: reading.clean_steps, default=None)
 
 
-def _run(follower: Follower, clip: Sequence[Image]) -> Follower:
-    for samples in clip:
-        follower.read(samples)
-    return follower
+def _scenes(clip: Clip) -> Iterator[Clip]:
+    """The frames grouped by their background, since menus and reloads come between games."""
+    colours = np.array([np.median(mean_colours(s).reshape(-1, 3), axis=0) for s, _ in clip])
+    left = np.ones(len(clip), bool)
+    while left.any():
+        scene = left & (gap(colours, colours[left][-1]) <= FAINTEST / 2)
+        left &= ~scene
+        yield [clip[index] for index in np.flatnonzero(scene).tolist()]
 
 
-def _changing_cells(clip: Sequence[Image]) -> int:
-    stack = np.stack(clip)
-    moved = gap(stack.max(axis=0), stack.min(axis=0)) > ground.FAINTEST
-    return int((moved.sum(axis=-1) >= ground.FEWEST_POINTS).sum())
+def _changing_cells(clip: Clip) -> int:
+    stack = np.stack([samples for samples, _ in clip])
+    moved = gap(stack.max(axis=0), stack.min(axis=0)) > FAINTEST
+    return int((moved.sum(axis=-1) > 2).sum())
 
 
-def _at_rest(clip: Sequence[Image], looks: Looks, *, trusted: bool) -> Follower:
-    """A follower for a game that waits for its first key: a short snake, and food."""
-    scene = next(scene for scene in _scenes(clip) if scene[-1] is clip[-1])
-    follower = Follower(ground.bare(clip[-1]), looks)
-    seen = follower.read(clip[-1])
-    if trusted:
-        return follower
-    if _changing_cells(scene) > MOST_CHANGES_AT_REST:
+def _at_rest(insides: Clip, rims: Clip, profile: SnakeProfile, *, trusted: bool) -> SnakeProfile:
+    """The profile of a game that waits for its first key: a short straight snake, and food."""
+    if not trusted and _changing_cells(next(_scenes(insides))) > MOST_CHANGES_AT_REST:
         raise Unsure(
             "Things change on the board, but nothing moves from cell to cell like a snake. "
             "Start a game, and check the board's box and its columns and rows."
         )
-    ink = follower.ground.ink(clip[-1])
-    if ink is None or not isinstance(seen, SnakeSighting) or not _is_a_start(seen, ink):
-        raise Unsure(
-            "Nothing moves on the board, and it does not show a short snake and its food. "
-            "Close any menu and start a game."
-        )
-    if not any(map(ink.is_centred, seen.body)):
-        raise Unsure(
-            "Nothing moves on the board, and what is on it does not sit in the cells. "
-            "Start a game, and check the board's box and its columns and rows."
-        )
-    return follower
+    readings = [
+        _read(clip[-1:], _with_looks(profile, hollow=hollow, ground=to_text(bare(clip[-1][0]))))
+        for hollow, clip in ((False, insides), (True, rims))
+    ]
+    for reading, clip in zip(readings, (insides, rims), strict=True):
+        if reading.estimates and _is_a_start(reading.estimates[0], clip[-1][0]):
+            return reading.profile
+    if trusted:
+        return readings[0].profile
+    raise Unsure(
+        "Nothing moves on the board, and its cells do not show a short snake and its food. "
+        "Close any menu, start a game, and check the board's box and its columns and rows."
+    )
 
 
-def _is_a_start(seen: SnakeSighting, ink: Ink) -> bool:
-    """Among much writing, as on a menu, a word can pass for a snake. So that must be solid."""
-    unexplained = ink.lit.difference(seen.body, seen.food, seen.walls)
-    plain = len(unexplained) <= MOST_THINGS_AT_REST or any(map(ink.is_bold, seen.body))
-    return plain and 0 < len(seen.food) <= MOST_THINGS_AT_REST
+def _is_a_start(seen: SnakeEstimate, samples: Image) -> bool:
+    """A word on a menu can pass for a snake, but it does not sit in the middle of its cells."""
+    drawn = BackgroundModel(bare(samples)).subtract(samples)
+    items = sum(thing.kind is Kind.ITEM for thing in seen.things)
+    offsets = drawn.offset[[drawn.index[cell] for cell in seen.body if cell in drawn.index]]
+    crowded = len(drawn.cells) - len(seen.body) > 2 * MOST_ITEMS_AT_REST
+    centred = np.median(offsets) < (0.05 if crowded else 0.2)
+    return bool(centred) and min(spans(seen.body)) == 1 and 0 < items <= MOST_ITEMS_AT_REST
 
 
-def _lit_at_rest(samples: Image) -> set[Cell]:
-    ink = Ground(ground.bare(samples)).ink(samples)
-    return ink.lit if ink else set()
-
-
-def _corrected(looks: Looks, empty: Ground, correction: Correction, profile: SnakeProfile) -> Looks:
-    """The looks after a person's word on one cell, which may also change the ground."""
-    cell = correction.cell
-    ink = empty.ink(ground.sample(correction.frame, profile.grid, rims=looks.hollow))
-    if ink is None or cell not in ink.lit:
+def _corrected(profile: SnakeProfile, correction: Correction) -> Looks:
+    """The looks after a person's word on one cell, which may also change the background."""
+    looks, grid, cell = profile.looks, profile.grid, correction.cell
+    background = BackgroundModel(from_text(looks.ground, grid.cols, grid.rows))
+    drawn = background.subtract(sample(correction.frame, grid, rims=looks.hollow))
+    if cell not in drawn.index:
         return looks
     if correction.mark is Mark.EMPTY:
-        empty.absorb(ink, [cell])
-        return looks
-    fields = {Mark.MOVER: "head", Mark.BODY: "body", Mark.FOOD: "food", Mark.SOLID: "wall"}
-    colour = ink.main_colour(cell) if correction.mark is Mark.MOVER else ink.colour(cell)
+        background.absorb(cell)
+        return looks.model_copy(update={"ground": background.as_text()})
     update = {}
-    for mark, name in fields.items():
+    for mark, name in PALETTES.items():
         palette = Palette(getattr(looks, name))
         if mark is correction.mark:
-            palette.add(colour)
+            palette.add(drawn.colour(cell))
         elif {mark, correction.mark} != {Mark.MOVER, Mark.BODY}:
-            palette.discard(colour)
+            palette.discard(drawn.colour(cell), OTHER_COLOUR // 2)
         update[name] = palette.as_hex()
     return looks.model_copy(update=update)

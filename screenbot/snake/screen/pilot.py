@@ -1,126 +1,162 @@
-"""Plays Snake from sightings, and learns the game's keys, rules and timing as it goes."""
+"""Plays Snake from estimates, and learns the game's keys, rules and timing as it goes."""
 
+from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
+from screenbot.control.latency import LatencyEstimator
+from screenbot.control.lifecycle import LifeCycle
 from screenbot.snake.registry import make_solver, warm_up
-from screenbot.snake.rules import Rules
-from screenbot.snake.screen.helm import Helm
-from screenbot.snake.screen.keys import Keys
-from screenbot.snake.screen.lag import Lag
-from screenbot.snake.screen.lattice import Lattice
-from screenbot.snake.screen.lives import Lives
-from screenbot.snake.screen.lore import Lore
+from screenbot.snake.rules import MOVES, Move, Rules, State
+from screenbot.snake.screen.controller import TurnController
+from screenbot.snake.screen.estimate import SnakeEstimate
+from screenbot.snake.screen.planner import MovePlanner, free_run
 from screenbot.snake.screen.profile import SnakeProfile, Timing
-from screenbot.snake.screen.sighting import SnakeSighting
-from screenbot.snake.screen.starter import Starter
-from screenbot.snake.screen.steering import Steering
 from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
 
-SETTLED_STEPS = 6  # the tick is noted this far into a life, before the game speeds up
+SETTLED_STEPS = 8  # the tick is noted this far into a life, before the game speeds up
+CLEAR_RUN = 3  # free cells, that a first move should lead into
 NOTES = {Phase.WAITING: "the snake has not moved yet", Phase.PAUSED: "the snake has stopped"}
 
 
 class SnakePilot:
+    """Starts each life, hands its steps to the controller, and judges how it ended."""
+
     def __init__(self, profile: SnakeProfile, options: PilotOptions) -> None:
-        timing, lattice = profile.timing, Lattice(profile.grid.cols, profile.grid.rows)
-        self._first_period = timing.tick_ms and timing.tick_ms / 1000
-        self._lag = Lag(timing.lag_ticks, timing.latency_ms and timing.latency_ms / 1000)
-        self._keys = Keys(profile.keys, timing.hold_keys)
-        self._lore = Lore(profile.rules)
-        self._lives = Lives(lattice)
-        self._starter = Starter(self._keys)
-        warm_up(options.solver, Rules(lattice.cols, lattice.rows, bool(profile.rules.wrap)))
-        steering = Steering(make_solver(options.solver, late_keys=True))
-        self._helm = Helm(lattice, steering, self._lore, self._keys, self._lag)
-        self._seen: SnakeSighting | None = None
-        self._looked = 0.0
+        timing, grid = profile.timing, profile.grid
+        warm_up(options.solver, Rules(grid.cols, grid.rows, bool(profile.rules.wrap)))
+        self._keys = KeyFinder(
+            [profile.keys] if profile.keys else [ARROWS, LETTERS], timing.hold_keys
+        )
+        self._latency = LatencyEstimator(
+            timing.lag_ticks, timing.latency_ms and timing.latency_ms / 1000
+        )
+        self._planner = MovePlanner(profile, make_solver(options.solver, late_keys=True))
+        self._controller = TurnController(self._planner, self._keys, self._latency)
+        self._life = LifeCycle()
+        self._tick_ms, self._steps_in_life = timing.tick_ms, 0
+        self._seen: SnakeEstimate | None = None
+        self._moving: SnakeEstimate | None = None
+        """The latest estimate of a snake that was seen to move."""
+        self._stepped_at = 0.0
+        self._is_steering = False
 
     @property
     def status(self) -> Status:
-        lives, helm = self._lives, self._helm
+        life, controller = self._life, self._controller
         return Status(
-            lives.phase, lives.score, helm.plan, helm.turns.missed, NOTES.get(lives.phase, "")
+            life.phase, life.score, controller.plan, controller.missed, NOTES.get(life.phase, "")
         )
 
-    def step(self, seen: SnakeSighting | NoBoard, captured: float, now: float) -> list[KeyEvent]:
-        helm, events = self._helm, self._keys.release_if_stale(now)
-        if isinstance(seen, SnakeSighting) and seen is not self._seen:
-            self._observe(seen, captured, now)
-        self._looked = now
-        still = now - helm.stepped_at > helm.ticks.longest_step
-        if still and self._seen and self._lives.phase is Phase.PLAYING:
-            self._stopped(self._seen)
+    def step(self, seen: SnakeEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
+        events = self._keys.release_if_stale(now)
+        if isinstance(seen, SnakeEstimate) and seen is not self._seen:
+            self._seen = seen
+            if seen.moves:
+                self._observe(seen, captured)
+        last = self._moving
+        if last and self._is_steering and now - self._stepped_at > last.ticks.longest_step:
+            self._stopped(last)
         if isinstance(seen, NoBoard):
+            self._life.should_nudge(False, now, 0)
             return events
-        if seen.has_moved:
-            events += [] if helm.turns.flying else self._keys.release()
-            return events + helm.steer(seen, now)
-        if self._starter.is_due(now):
-            events += self._starter.nudge(*self._lore.picture(seen, None), now, helm.ticks)
-        return events
+        if self._life.should_nudge(
+            not seen.moves and not self._is_steering, now, seen.ticks.longest_step
+        ):
+            return events + self._nudge(seen, now)
+        if not (seen.moves and self._is_steering):
+            return events
+        events += [] if self._controller.flying else self._keys.release()
+        return events + self._controller.steer(seen, captured, now)
 
     def interrupt(self) -> None:
         self._keys.release()
-        self._helm.let_go()
+        self._controller.let_go()
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
-        profile = profile.changed(rules=self._lore.as_table)
-        if not self._keys.are_proven:
+        rules = self._planner.rules.taught(profile.rules)
+        profile = profile.changed(
+            rules=rules.model_copy(update={"harmful": self._planner.targets.harmful.as_hex()})
+        )
+        if not self._keys.is_proven:
             return profile
-        lag, latency = self._lag.likeliest
+        lag, latency = self._latency.likeliest(profile.looks.smooth)
         timing = Timing(
-            tick_ms=self._first_period and round(self._first_period * 1000, 1),
+            tick_ms=self._tick_ms,
             lag_ticks=lag,
             latency_ms=round(latency * 1000),
             hold_keys=self._keys.holds,
         )
         return profile.changed(timing=timing, keys=dict(self._keys.layout))
 
-    def _observe(self, seen: SnakeSighting, captured: float, now: float) -> None:
-        before, self._seen = self._seen, seen
-        if before is None or self._lives.is_another_snake(seen, before):
-            if before and self._lives.is_under_way:
-                self._end(before)
-            self._begin(seen, now)
-        elif seen.entered:
-            self._stepped(seen, before, captured, now)
-        else:
-            self._lore.growth.saw(seen)
-            if not seen.has_moved and seen.body != before.body:
-                self._starter.reconsider(now, self._helm.ticks)
-
-    def _begin(self, seen: SnakeSighting, now: float) -> None:
-        self._lives.begin(seen)
-        self._lore.begin(len(seen.body))
-        self._helm.begin(self._first_period)
-        self._starter.begin(now)
-
-    def _stepped(
-        self, seen: SnakeSighting, before: SnakeSighting, captured: float, now: float
-    ) -> None:
-        if not before.has_moved:
-            self._keys.started()
-            if not self._lives.is_under_way:
-                self._begin(seen, now)
-        self._helm.stepped(seen, before, captured, self._looked, now)
-        self._lore.stepped(seen, before)
-        self._lives.stepped(seen)
-        self._starter.put_off(now, self._helm.ticks)
-        if self._lives.steps == SETTLED_STEPS:
-            self._first_period = self._helm.ticks.period
-
-    def _stopped(self, last: SnakeSighting) -> None:
-        """At a crash, with a full board, or for a pause."""
-        if self._lore.is_over(last, self._helm.heading, self._helm.course):
-            self._end(last)
-        else:
-            self._lives.phase = Phase.PAUSED
-        self._helm.let_go()
-
-    def _end(self, last: SnakeSighting) -> None:
-        helm, won = self._helm, self._lore.is_full(last)
-        self._lives.phase = Phase.WON if won else Phase.LOST
-        if won:
+    def _observe(self, seen: SnakeEstimate, captured: float) -> None:
+        before, life = self._moving, self._life
+        if before and seen.life and life.is_replaced_by(seen.life):
+            # The new life waits for the next estimate, so that the end of this one is reported.
+            life.stopped(Phase.WON if _is_full(before) else Phase.LOST)
+            self._steps_in_life = 0
             return
-        if helm.turns.flying and self._lore.crashes_ahead(last, helm.heading, len(helm.course)):
-            helm.turns.came_too_late()
+        self._moving = seen
+        if life.phase is Phase.PLAYING and seen.life:
+            life.score = seen.score
+        if before and (seen.steps, seen.body[0]) == (before.steps, before.body[0]):
+            return
+        steps = seen.steps - before.steps if before else 0
+        if before and steps > 0 and seen.path[steps : steps + 1] == before.body[:1]:
+            self._planner.rules.stepped(
+                seen, before, (captured - self._stepped_at) / seen.ticks.period
+            )
+            self._planner.targets.stepped(seen)
+            self._steps_in_life += 1
+            if seen.life:
+                life.moved(seen.life, seen.score)
+        elif not before or len(seen.moves) <= 1:
+            self._controller.let_go()
+        self._controller.stepped(seen, max(1, steps))
+        self._stepped_at, self._is_steering = captured, True
+        if self._steps_in_life == SETTLED_STEPS:
+            self._tick_ms = round(seen.ticks.period * 1000, 1)
+
+    def _stopped(self, last: SnakeEstimate) -> None:
+        """At a crash, with a full board, or for a pause."""
+        planner, course = self._planner, self._controller.course(last)
+        cells = Rules(last.cols, last.rows).cells_along(last.body[0], course)
+        if _is_full(last):
+            phase = Phase.WON
+        elif planner.targets.crashed(last, cells):
+            phase = Phase.LOST
+        elif planner.rules.may_crash(last, course):
+            phase = Phase.LOST
+            if not self._controller.flying or planner.position(last, [last.moves[0]] * len(course)):
+                planner.rules.crashed(last, course)
         else:
-            self._lore.blame(last, helm.heading, helm.course)
+            phase = Phase.PAUSED
+        if self._life.is_under_way:
+            self._life.stopped(phase)
+        self._steps_in_life *= phase is Phase.PAUSED
+        self._is_steering = False
+        self._controller.let_go()
+
+    def _nudge(self, seen: SnakeEstimate, now: float) -> list[KeyEvent]:
+        """Press a key, since the game may be waiting for one."""
+        tries = self._life.nudges - 1
+        if tries and not self._keys.is_proven:
+            self._keys.weigh(self._keys.way, worked=False)
+        moves = opening_moves(seen)
+        return self._keys.press(
+            moves[(tries if self._keys.is_proven else tries // 2) % len(moves)], now, None
+        )
+
+
+def _is_full(seen: SnakeEstimate) -> bool:
+    """Many games stop before they draw the last step."""
+    length = len(seen.body) if seen.growth is None else seen.full_length
+    return seen.cols * seen.rows - len(seen.walls) - length <= len(seen.food[:1])
+
+
+def opening_moves(seen: SnakeEstimate) -> list[Move]:
+    """Best first. Sideways is safe whichever end of the snake is its head."""
+    rules = Rules(seen.cols, seen.rows, walls=frozenset(seen.walls))
+    along = rules.move_between(*seen.body[1::-1]) if len(seen.body) > 1 else None
+    ends = (along, along.opposite) if along else ()
+    # A snake of one cell may have been taken for its food.
+    snakes = [State(seen.body)] + [State((cell,)) for cell in seen.food if not along]
+    room = {move: min(free_run(rules, snake, move) for snake in snakes) for move in MOVES}
+    return sorted(MOVES, key=lambda move: (room[move] < CLEAR_RUN, move in ends, -room[move]))

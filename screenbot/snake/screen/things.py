@@ -1,219 +1,261 @@
-"""Sorts what is on the board, other than the snake, by how it has behaved."""
+"""Everything on the board that is not the snake, with the odds that each is food."""
 
-from collections import deque
-from collections.abc import Collection, Iterable, Sequence, Set
-from dataclasses import dataclass, field
-from statistics import median_low
-
-import numpy as np
+from collections.abc import Collection, Iterator, Set
+from dataclasses import dataclass
+from enum import Enum
 
 from screenbot.geometry import Cell
-from screenbot.snake.screen.lattice import Lattice
-from screenbot.snake.screen.meal import DEBRIS_STEPS, Meal
 from screenbot.snake.screen.profile import Looks
-from screenbot.snake.screen.shapes import Fruit, is_grey_block, shapes_of
-from screenbot.snake.screen.writing import scraps_of_writing
-from screenbot.vision.ink import Ground, Ink, cells_of
-from screenbot.vision.palette import SAME_COLOUR, Colour, Palette, alike, gap
+from screenbot.snake.screen.torus import spans
+from screenbot.vision.background import Foreground
+from screenbot.vision.palette import OTHER_COLOUR, SAME_COLOUR, Colour, Palette, colour_gap
 
-MANY = 3  # so many things of one untried look, beside a rarer one, are obstacles
-SETTLED_STEPS = 3  # what lasts for this many steps is no passing effect
-WHOLE_MASS = 0.6  # of the fruit just eaten
-PROOF_STEPS = 3  # real food makes the snake grow within this many steps
+AROUND = [(across, down) for across in (-1, 0, 1) for down in (-1, 0, 1)]
+
+
+@dataclass(frozen=True)
+class ThingParameters:
+    """What makes a thing, and the evidence that it is food, as logs of odds."""
+
+    centred: float = 0.6  # the greatest offset of a thing that is believed at first sight
+    settling: int = 3  # steps for which any other must stay
+    memory: int = 2  # steps for which one that has gone can still be eaten
+    sparks: tuple[int, int] = (6, 12)  # cells and steps around a meal, in which less is believed
+    swelling: float = 1.25  # times its greatest cover, at which a thing has become something else
+    largest_fruit: int = 3  # cells a side
+    block_cover: float = 0.8
+    prior: float = 1.0
+    proven: float = 6.0  # in the colour of a meal
+    known_wall: float = -6.0
+    colourful: float = 1.5
+    grey_block: float = -2.0
+    off_centre: float = -2.0  # for each unit of offset
+    each_twin: float = -1.2  # for each other thing of its colour, up to three
+    outlasted: float = -0.4  # for each meal that it has stayed through, up to three
+    in_group: float = -8.0  # part of a wall, or of writing
+
+
+THINGS = ThingParameters()
+
+
+class Kind(Enum):
+    """What a thing's shape suggests."""
+
+    ITEM = "item"  # food, poison or a lone block
+    WALL = "wall"
+    WRITING = "writing"
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """One cell's worth of something. A large fruit is one thing, in its middle cell."""
+
+    cell: Cell
+    colour: Colour
+    kind: Kind
+    food_odds: float
+    is_showing: bool = True
 
 
 @dataclass(slots=True)
-class Scene:
-    fruit: list[Fruit] = field(default_factory=list)
-    obstacles: list[Fruit] = field(default_factory=list)
-    walls: set[Cell] = field(default_factory=set)
-    message: set[Cell] = field(default_factory=set)
-    """Writing or a dialog that has come up since the last step."""
+class _Spot:
+    """The record of one cell in which something is drawn."""
+
+    colour: Colour
+    cover: float
+    offset: float
+    born: int
+    meals: int
+    """The count of meals when it appeared."""
+    seen: int
+    is_showing: bool = True
+    is_believed: bool = False
 
 
-class Things:
-    def __init__(self, lattice: Lattice, ground: Ground, looks: Looks) -> None:
-        self._lattice, self._ground = lattice, ground
-        self.food, self.wall = Palette(looks.food), Palette(looks.wall)
-        self.obstacle = Palette(looks.obstacle)
-        self.scene = Scene()
-        self._steps = 0
-        self._since: dict[Cell, int] = {}
-        self._edible: dict[Cell, Fruit] = {}
-        """What has shown since the last step. A sliding snake's food goes before its head comes."""
-        self._meal: Meal | None = None
-        self._crossed: dict[Cell, Colour] = {}
-        self._first_looks: dict[Cell, tuple[int, Fruit]] = {}
-        self._counts: deque[int] = deque(maxlen=SETTLED_STEPS)
-        self._messy = False
+class ThingMap:
+    """Follows the cells that the snake does not explain. Time is counted in the snake's steps."""
+
+    def __init__(self, looks: Looks) -> None:
+        self.food, self.walls = Palette(looks.food), Palette((*looks.wall, *looks.obstacle))
+        self.pictures: set[Cell] = set()
+        """Cells with a drawing that the snake has passed through, and so may hide under."""
+        self.clear()
+
+    def clear(self) -> None:
+        self.things: tuple[Thing, ...] = ()
+        self._spots: dict[Cell, _Spot] = {}
+        self._passed: dict[Cell, _Spot] = {}
+        self._groups: dict[Cell, set[Cell]] = {}
+        self._remains: set[Cell] = set()
+        self._meal: tuple[Cell, int] | None = None
+        self._meals = self._step = 0
 
     @property
-    def food_cells(self) -> Set[Cell]:
-        return self._edible.keys()
+    def cells(self) -> Collection[Cell]:
+        return self._spots.keys()
 
-    def is_veiled(self, cell: Cell) -> bool:
-        """Whether debris of the last meal may lie over the cell."""
-        return self._messy and self._is_near_meal(cell)
+    def hiding(self, seen: Foreground) -> dict[Cell, bool]:
+        """The cells whose things could cover the snake, and whether each has changed."""
+        changed = dict.fromkeys(self.pictures - seen.index.keys(), False)
+        for cell, spot in self._spots.items():
+            if spot.born < self._step and cell in seen.index and spot.is_believed:
+                changed[cell] = not _is_as_before(spot, seen, cell)
+        return changed
 
-    @property
-    def is_digesting(self) -> bool:
-        """Whether the last meal could still be holding the tail back."""
-        return self._meal is not None and self._steps - self._meal.step < PROOF_STEPS * 2
+    def entered(self, cell: Cell) -> Thing | None:
+        """The item that the head has met in this cell, if any."""
+        spot, group = self._spots.pop(cell, None), self._groups.get(cell, set())
+        if spot is None or not spot.is_believed:
+            return None
+        self._passed[cell] = spot
+        item = next((t for t in self.things if t.cell in group and t.kind is Kind.ITEM), None)
+        if item:
+            self._remains, self._meal = group - {cell}, (cell, self._step)
+            self._meals += 1
+            for part in group:
+                self._spots.pop(part, None)
+        self._classify()
+        return item
 
-    def forget(self) -> None:
-        """Another game has begun."""
-        self._meal, self._crossed, self._since, self._edible = None, {}, {}, {}
+    def fed(self, item: Thing) -> None:
+        """The item made the snake grow."""
+        self.food.add(item.colour)
+        self.walls.discard(item.colour)
+        self._passed.pop(item.cell, None)
+        self._classify()
 
-    def enter(self, cells: Sequence[Cell], length: int, before: Ink) -> Colour | None:
-        """The head has entered these cells. Returns the colour of what it ate there."""
-        self._steps += len(cells)
-        if self._meal and self._steps - self._meal.step > DEBRIS_STEPS:
-            self._meal = None
-        for cell in self.scene.walls.intersection(cells) & before.lit:
-            self._crossed[cell] = before.colour(cell)
-        eaten = next((self._edible[cell] for cell in cells if cell in self._edible), None)
-        self._counts.append(len(self.scene.fruit))
-        if eaten:
-            others = tuple(one for one in self.scene.fruit if one.cell not in eaten.cells)
-            self._meal = Meal(eaten, others, max(1, median_low(self._counts)), self._steps, length)
-            self._crossed[eaten.cell] = eaten.colour
-            self._since[eaten.cell] = self._steps  # a large fruit may linger beside the head
-        self._edible = {}
-        return eaten.colour if eaten else None
+    def update(self, seen: Foreground, snake: Set[Cell], step: int) -> list[Cell]:
+        """Take in a frame. Returns the cells whose things have proved to be mere pictures."""
+        self._step, changed, pictures = step, False, []
+        self._remains &= seen.index.keys()
+        showing = seen.index.keys() - snake - self._remains
+        for cell in self._passed.keys() - snake:
+            if _is_as_before(self._passed.pop(cell), seen, cell):
+                pictures.append(cell)
+        for cell in showing.difference(pictures):
+            changed |= self._see(cell, seen)
+        for cell in self._spots.keys() - showing:
+            spot = self._spots[cell]
+            changed |= spot.is_showing and spot.is_believed
+            spot.is_showing = False
+            if cell in snake or not spot.is_believed or not 0 <= step - spot.seen <= THINGS.memory:
+                changed |= self._spots.pop(cell).is_believed
+        self.pictures.update(pictures)
+        if changed:
+            self._classify()
+        return pictures
 
-    def sort(self, ink: Ink, snake: Sequence[Cell]) -> Scene:
-        body = set(snake)
-        cells = ink.lit - body
-        self._since = {cell: self._since.get(cell, self._steps) for cell in cells}
-        self._prove(len(body))
-        cells -= self._harmless(ink, cells, body)
-        walls = cells & self._of_wall_colour(ink)
-        cells -= walls
-        cells -= {cell for cell in cells if self._is_spill(cell, ink, body)}
-        scene = self._judge(cells, ink)
-        scene.walls |= walls
-        # A head that is sliding in, or its glow, would spoil the colour of the food before it.
-        ahead = self._lattice.beside(snake[0])
-        clean = {one.cell: one for one in self.scene.fruit if one.cell in ahead}
-        scene.fruit = [clean.get(one.cell, one) for one in scene.fruit]
-        shown = {cell: one for one in scene.fruit + scene.obstacles for cell in one.cells}
-        self._messy = any(
-            map(self._is_near_meal, cells - scene.walls - scene.message - shown.keys())
-        )
-        self._edible |= shown
-        self.scene = scene
-        return scene
+    def _see(self, cell: Cell, seen: Foreground) -> bool:
+        """Whether the things have changed by what this cell shows."""
+        index, colour, spot = seen.index[cell], seen.colour(cell), self._spots.get(cell)
+        is_own = seen.own[index] > 0.5
+        if spot is None or not (spot.is_believed or colour_gap(colour, spot.colour) < OTHER_COLOUR):
+            if not is_own:
+                return False
+            spot = self._spots[cell] = _Spot(colour, 0, 9, self._step, self._meals, self._step)
+        changed = spot.is_believed and not spot.is_showing
+        spot.seen, spot.is_showing = self._step, True
+        cover, offset = float(seen.cover[index]), float(seen.offset[index])
+        # It may pop up or fade in. Later changes are the head's doing, or a pulse.
+        if not spot.is_believed or self._step - spot.born <= 1:
+            changed |= spot.is_believed and colour_gap(colour, spot.colour) > SAME_COLOUR / 2
+            spot.colour, spot.offset = colour, offset
+        if (
+            (colour_gap(colour, spot.colour) < SAME_COLOUR
+            and cover < spot.cover + 0.2)
+            or not spot.is_believed
+        ):
+            spot.cover = max(spot.cover, cover)
+        if is_own and not spot.is_believed:
+            is_plain = cover > THINGS.block_cover or self.food.gap_to(colour) <= SAME_COLOUR / 2
+            at_once = offset < THINGS.centred and (is_plain or not self._may_be_spark(cell))
+            spot.is_believed = changed = at_once or self._step - spot.born >= THINGS.settling
+        return changed
 
-    def _is_near_meal(self, cell: Cell) -> bool:
-        return self._meal is not None and self._meal.is_near(cell)
-
-    def _is_spill(self, cell: Cell, ink: Ink, body: Set[Cell]) -> bool:
-        """Whether the cell shows only the tip of a sliding snake, or the edge of a large one."""
-        if body.isdisjoint(self._lattice.beside(cell)) or ink.is_centred(cell):
+    def _may_be_spark(self, cell: Cell) -> bool:
+        if self._meal is None:
             return False
-        return not any(cell in one.cells for one in self.scene.fruit)
+        (col, row), step = self._meal
+        near = max(abs(cell[0] - col), abs(cell[1] - row)) <= THINGS.sparks[0]
+        return near and self._step - step <= THINGS.sparks[1]
 
-    def _of_wall_colour(self, ink: Ink) -> set[Cell]:
-        if not self.wall:
-            return set()
-        colours, mask = ink.colours[ink.mask], ink.mask.copy()
-        close = SAME_COLOUR / 2
-        mask[mask] = self.wall.matches(colours, close) & ~self.food.matches(colours, close)
-        return cells_of(mask)
-
-    def _settled(self, cells: Iterable[Cell]) -> bool:
-        steps = self._steps
-        return all(steps - self._since.get(cell, steps) >= SETTLED_STEPS for cell in cells)
-
-    def _is_fixture(self, cells: Collection[Cell]) -> bool:
-        """Whether something is lasting enough, and far enough from debris, to learn a look from."""
-        return self._settled(cells) and not any(map(self._is_near_meal, cells))
-
-    def _prove(self, length: int) -> None:
-        meal = self._meal
-        if meal and self._steps - meal.step <= PROOF_STEPS and length > meal.length:
-            self.food.add(meal.fruit.colour)
-            self.wall.discard(meal.fruit.colour, SAME_COLOUR // 2)
-            self.obstacle.discard(meal.fruit.colour)
-            self._crossed.pop(meal.fruit.cell, None)
-
-    def _harmless(self, ink: Ink, cells: Set[Cell], body: Set[Cell]) -> set[Cell]:
-        """What is still there when the snake has passed over it is part of the ground."""
-        found = set()
-        for cell in [cell for cell in self._crossed if cell not in body]:
-            if cell in cells and not self._settled([cell]):
+    def _classify(self) -> None:
+        spots = {cell: spot for cell, spot in self._spots.items() if spot.is_believed}
+        things, self._groups = [], {}
+        items: dict[Cell, bool] = {}
+        for group in self._grouped(spots):
+            self._groups |= dict.fromkeys(group, group)
+            members = [spots[cell] for cell in group]
+            tiles = [s for s in members if colour_gap(s.colour, members[0].colour) <= SAME_COLOUR]
+            blocks = sum(spot.cover > THINGS.block_cover for spot in tiles)
+            if max(spans(group)) <= THINGS.largest_fruit and not len(group) == blocks > 1:
+                items[_middle(group, spots)] = len(group) > 3
                 continue
-            colour = self._crossed.pop(cell)
-            if cell in cells and gap(ink.colour(cell), colour) <= SAME_COLOUR / 4:
-                found.add(cell)
-                if self.wall.holds_closely(colour):
-                    self.wall.discard(colour)
-                    found |= {other for other in cells if alike(ink.colour(other), colour)}
-        self._ground.absorb(ink, found)
-        return found
+            kind = (
+                Kind.WALL if 2 * sum(s.offset < 0.2 for s in members) > len(group) else Kind.WRITING
+            )
+            things += [
+                Thing(c, spots[c].colour, kind, THINGS.in_group, spots[c].is_showing) for c in group
+            ]
+        for cell, is_large in items.items():
+            spot = spots[cell]
+            others = [spots[other] for other in items if other != cell and spots[other].is_showing]
+            twins = sum(colour_gap(spot.colour, other.colour) <= SAME_COLOUR for other in others)
+            things.append(
+                Thing(
+                    cell, spot.colour, Kind.ITEM, self._odds(spot, twins, is_large), spot.is_showing
+                )
+            )
+        self.things = tuple(sorted(things, key=lambda thing: thing.cell))
 
-    def _judge(self, cells: Set[Cell], ink: Ink) -> Scene:
-        shapes, scene = shapes_of(cells, ink, self.food), Scene()
-        for wall in shapes.walls:
-            colour = ink.colour(min(wall))
-            # In a game of one colour, only shape tells a wall from food.
-            distinct = not all(alike(colour, one.colour) for one in shapes.fruit)
-            if distinct and self._is_fixture(wall):
-                self.wall.add(colour)
-            if self._settled(wall) or not any(map(self.is_veiled, wall)):
-                scene.walls |= wall
-        for blob in shapes.clutter:
-            bursting = self._messy or (self._meal and self._steps - self._meal.step <= 1)
-            if not (bursting and any(map(self._is_near_meal, blob))):
-                scene.message |= {cell for cell in blob if self._since[cell] == self._steps}
-                if self._settled(blob):
-                    self._ground.absorb(ink, blob)
-        fruit = self._without_writing(shapes.fruit, ink)
-        scene.obstacles = self._obstacles(fruit, ink)
-        scene.fruit = [one for one in fruit if one not in scene.obstacles]
-        self._first_looks = {
-            one.cell: self._first_looks.get(one.cell, (self._steps, one)) for one in fruit
+    def _grouped(self, spots: dict[Cell, _Spot]) -> Iterator[set[Cell]]:
+        """Cells that touch, and came together or look alike. Known food stands alone."""
+        left = set(spots)
+        alone = {
+            c
+            for c, s in spots.items()
+            if s.offset < 0.3 and self.food.gap_to(s.colour) <= SAME_COLOUR
         }
-        if self._meal:
-            scene.fruit = self._meal.without_debris(scene.fruit, self._lasts)
-        return scene
+        while left:
+            queue = [left.pop()]
+            for cell in queue:
+                spot = spots[cell]
+                for near in left.intersection((cell[0] + a, cell[1] + d) for a, d in AROUND):
+                    other = spots[near]
+                    alike = colour_gap(spot.colour, other.colour) <= SAME_COLOUR
+                    parts = spot.born == other.born and max(spot.offset, other.offset) > 0.15
+                    beside = near[0] == cell[0] or near[1] == cell[1]
+                    if (parts or (alike and beside)) and not {cell, near} <= alone:
+                        left.remove(near)
+                        queue.append(near)
+            yield set(queue)
 
-    def _lasts(self, fruit: Fruit) -> bool:
-        """Whether a thing is too solid to be a spark, or has kept its place and looks too long."""
-        meal = self._meal
-        if meal and fruit.is_whole and fruit.mass >= WHOLE_MASS * meal.fruit.mass:
-            return True
-        step, first = self._first_looks.get(fruit.cell, (self._steps, fruit))
-        return self._steps - step >= SETTLED_STEPS and first.is_like(fruit)
+    def _odds(self, spot: _Spot, twins: int, is_large: bool) -> float:
+        p, chroma = THINGS, min(1, (max(spot.colour) - min(spot.colour)) / 100)
+        chroma = max(chroma, is_large)  # the middle of a large fruit may be any colour
+        proof = max(0, 1 - self.food.gap_to(spot.colour) / OTHER_COLOUR)
+        guess = (
+            p.colourful * chroma
+            + p.grey_block * (chroma < 0.3 and spot.cover > p.block_cover)
+            + p.off_centre * spot.offset
+            + p.each_twin * min(3, twins)
+            + p.outlasted * min(3, self._meals - spot.meals)
+            + p.known_wall * (self.walls.gap_to(spot.colour) <= SAME_COLOUR)
+        )
+        return p.prior + p.proven * proof + guess * (1 - proof)
 
-    def _without_writing(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
-        writing = scraps_of_writing(fruit, ink, self.food, self._ground.decor)
-        lasting = [one for one in writing if self._settled([one.cell])]
-        cells = {cell for one in lasting for cell in one.cells if not self.is_veiled(cell)}
-        self._ground.absorb(ink, cells & ink.lit & self._since.keys())
-        return [one for one in fruit if one not in writing]
+    def taught(self, looks: Looks) -> Looks:
+        return looks.model_copy(update={"food": self.food.as_hex()})
 
-    def _obstacles(self, fruit: Sequence[Fruit], ink: Ink) -> list[Fruit]:
-        """Untried things that are many and alike, or grey blocks, beside likelier food."""
-        meal = self._meal
-        lasting = [
-            one
-            for one in fruit
-            if not (meal and self.is_veiled(one.cell) and self._since[one.cell] >= meal.step)
-        ]
-        if len(lasting) < 2 or all(one.colour in self.food for one in lasting):
-            return []
-        colours = np.array([one.colour for one in lasting])
-        counts = (gap(colours[:, None], colours) <= SAME_COLOUR / 2).sum(axis=1)
-        many = (counts >= MANY) & (bool(self.food) | (counts > counts.min()))
-        found = [
-            one
-            for one, is_many in zip(lasting, many, strict=True)
-            if one.colour not in self.food
-            and (is_many or one.colour in self.obstacle or is_grey_block(one, ink))
-        ]
-        if len(found) == len(lasting) and not self.food:
-            return []
-        if self.food and len(found) >= MANY and self._is_fixture([found[0].cell]):
-            self.obstacle.add(found[0].colour)
-        return found
+
+def _is_as_before(spot: _Spot, seen: Foreground, cell: Cell) -> bool:
+    if cell not in seen.index or colour_gap(seen.colour(cell), spot.colour) > OTHER_COLOUR / 2:
+        return False
+    return bool(seen.cover[seen.index[cell]] < THINGS.swelling * spot.cover)
+
+
+def _middle(group: set[Cell], spots: dict[Cell, _Spot]) -> Cell:
+    """The cell nearest to the middle of what is drawn."""
+    total = sum(spots[cell].cover for cell in group)
+    col, row = (sum(cell[axis] * spots[cell].cover for cell in group) / total for axis in (0, 1))
+    return min(group, key=lambda cell: (cell[0] - col) ** 2 + (cell[1] - row) ** 2)

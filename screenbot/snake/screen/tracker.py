@@ -1,81 +1,171 @@
-"""From frames to sightings. When the ground changes for good, it is learnt again.
+"""From frames to estimates: background, cell costs, the beam, and then what each step teaches."""
 
-A crash, its sparks and the menu after it can pass for steps, and teach false looks. So each new
-snake is read with the looks as they were after the last long run of clean steps.
-"""
+from collections import deque
+from collections.abc import Sequence
+from itertools import pairwise
 
+from screenbot.control.keys import ARROWS, LETTERS, actions_of
 from screenbot.devices import Frame, Image
-from screenbot.snake.screen.follower import OTHER_PICTURE, Follower
-from screenbot.snake.screen.profile import Looks, SnakeProfile
-from screenbot.snake.screen.sighting import SnakeSighting
+from screenbot.snake.screen.appearance import SnakeAppearance, SnakeCosts
+from screenbot.snake.screen.estimate import SnakeEstimate
+from screenbot.snake.screen.meals import MealCounter
+from screenbot.snake.screen.model import SnakeModel, Track
+from screenbot.snake.screen.profile import SnakeProfile
+from screenbot.snake.screen.things import Thing, ThingMap
+from screenbot.snake.screen.torus import Torus
 from screenbot.stages import NoBoard
-from screenbot.vision import ground
-from screenbot.vision.ink import Ground
+from screenbot.tracking.beam import BeamTracker, Estimate
+from screenbot.tracking.ticks import TickEstimator
+from screenbot.vision.background import BackgroundModel, Foreground
+from screenbot.vision.palette import Colour
+from screenbot.vision.samples import from_text, sample
 
-CONVINCING_STEPS = 2
-SOUND_RUN = 8
+UNEXPLAINED = NoBoard("no snake explains what the board shows")
+PROVING_STEPS = 2  # after which a track is a snake, and may teach
+NEW_BACKGROUND_STEPS = 6  # longer than a flash
+REPORTED_MOVES = 6
+RECENT_KEYS = 2  # any of which may be about to show
+SHORTER = 2  # cells. A snake that is found again shorter by more is a new one
 
 
 class SnakeTracker:
+    """Reads one Snake board, and learns its looks from the steps that it follows."""
+
     def __init__(self, profile: SnakeProfile) -> None:
-        self._grid, self._looks = profile.grid, profile.looks
-        samples = ground.from_text(profile.looks.ground, self._grid.cols, self._grid.rows)
-        self._follower = None if samples is None else Follower(samples, profile.looks)
-        self._challenger: Follower | None = None
-        self._sound: tuple[Image, Looks] | None = None
-        if samples is not None and profile.looks.head:
-            self._sound = samples, profile.looks
-        self._is_doubtful = False
-        """Whether anything may have been learnt since then."""
-        self._saved = None if self._follower is None else _version(self._follower)
-        self._ground_text = profile.looks.ground
+        grid, looks, tick_ms = profile.grid, profile.looks, profile.timing.tick_ms
+        self._grid, self._hollow = grid, looks.hollow
+        self._layouts = [profile.keys] if profile.keys else [ARROWS, LETTERS]
+        self._actions: deque[str] = deque(maxlen=RECENT_KEYS)
+        self._torus = Torus(grid.cols, grid.rows)
+        self._background = BackgroundModel(from_text(looks.ground, grid.cols, grid.rows))
+        self._appearance = SnakeAppearance(looks, grid.cols, grid.rows)
+        self._model = SnakeModel(self._torus)
+        self._beam = BeamTracker[Track, SnakeCosts](self._model)
+        self._things = ThingMap(looks)
+        self._meals = MealCounter(profile.rules.growth)
+        self._clock = TickEstimator(tick_ms and tick_ms / 1000)
+        self._track = Track(())
+        self._proven = Track(())
+        """The latest track of the present life."""
+        self._life = self._shortest = self._stand_in_steps = 0
+        self._eaten: tuple[tuple[int, Thing], ...] = ()
+        self._shrinking: tuple[Colour, ...] = ()
 
-    def read(self, frame: Frame) -> SnakeSighting | NoBoard:
-        samples = ground.sample(frame, self._grid, rims=self._looks.hollow)
-        seen = self._follower.read(samples) if self._follower else OTHER_PICTURE
-        if isinstance(seen, NoBoard):
-            return self._challenge(samples) or seen
-        self._challenger = None
-        if self._is_doubtful and self._sound and not seen.has_moved:
-            self._follower, self._is_doubtful = Follower(*self._sound), False
-            return self._follower.read(samples)
-        if seen.entered and self._follower:
-            self._note_step(self._follower)
-        return seen
+    def read(self, frame: Frame, keys: Sequence[str] = ()) -> SnakeEstimate | NoBoard:
+        samples = sample(frame, self._grid, rims=self._hollow)
+        self._actions.extend(actions_of(keys, self._layouts))
+        return self.read_samples(samples, frame.time, self._actions)
 
-    def _note_step(self, follower: Follower) -> None:
-        self._is_doubtful = not follower.clean_run or follower.clean_run % SOUND_RUN > 0
-        if not self._is_doubtful:
-            self._sound = follower.ground.samples.copy(), follower.looks
+    def read_samples(
+        self, samples: Image, time: float | None, actions: Sequence[str] = ()
+    ) -> SnakeEstimate | NoBoard:
+        model, things, appearance = self._model, self._things, self._appearance
+        seen = self._background.subtract(samples, [*self._track.body, *things.cells])
+        costs = appearance.costs(seen, things.food, things.hiding(seen))
+        showing = len(self._track.body)
+        model.ticks, model.looks_are_known = self._clock.ticks, bool(appearance.head)
+        model.body_is_known = bool(appearance.body)
+        model.is_growing = bool(self._meals.growth) and self._full_length(showing) > showing
+        estimate = self._beam.update(costs, actions, time)
+        if estimate is None:
+            return UNEXPLAINED
+        self._follow(estimate.state, seen)
+        return self._report(estimate)
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
-        follower = self._follower
-        if follower is None:
-            return profile
-        if self._saved != _version(follower):
-            self._saved = _version(follower)
-            self._ground_text = ground.to_text(follower.ground.samples)
+        looks = self._things.taught(self._appearance.taught(profile.looks))
         return profile.changed(
-            looks=follower.looks.model_copy(update={"ground": self._ground_text})
+            looks=looks.model_copy(update={"ground": self._background.as_text()}),
+            rules=profile.rules.model_copy(update={"growth": self._meals.growth}),
         )
 
-    def _challenge(self, samples: Image) -> SnakeSighting | None:
-        """Read the frame as a board of another colour, and believe that once a snake moves on it.
+    def _full_length(self, showing: int) -> int:
+        if self._track.origin != self._proven.origin:
+            return showing
+        return self._meals.full_length(showing, self._appearance.is_sliding)
 
-        A ground on which no snake has ever moved may have been a menu, and gives way at once.
-        """
-        seen = self._challenger.read(samples) if self._challenger else OTHER_PICTURE
-        if self._challenger is None or seen is OTHER_PICTURE:
-            latest = self._follower.looks if self._follower else self._looks
-            looks = self._sound[1] if self._sound else latest
-            self._challenger = Follower(ground.bare(samples), looks)
-            seen = self._challenger.read(samples)
-        proven = self._sound or (self._follower is not None and self._follower.steps)
-        if isinstance(seen, NoBoard) or (proven and self._challenger.clean_run < CONVINCING_STEPS):
-            return None
-        self._follower, self._challenger = self._challenger, None
-        return seen
+    def _follow(self, track: Track, seen: Foreground) -> None:
+        before, self._track = self._track, track
+        if track.origin != before.origin and not self._continues(track):
+            self._things.clear()
+        if track.run >= PROVING_STEPS and track.origin != self._proven.origin:
+            self._adopt(track)
+        if track.origin == self._proven.origin:
+            self._proven = track
+        if track.run:
+            self._model.followed = track
+        if track.body[:1] != before.body[:1] or track.origin != before.origin:
+            self._stepped(track, before, seen)
+        self._shortest = min(self._shortest, len(track.body))
+        self._appearance.watch_head(seen, track.body[0])
+        # What is left in the snake's colours just behind it is its tail, still sliding or fading.
+        wake = [cell for cell in track.behind[:2] if cell in seen.index]
+        wake = [cell for cell in wake if self._appearance.likeness(seen.colour(cell))]
+        for cell in self._things.update(seen, {*track.body, *wake}, track.steps):
+            self._background.absorb(cell)
 
+    def _continues(self, track: Track) -> bool:
+        """Whether a snake that was found afresh is the one that was being followed."""
+        last = self._proven
+        if not last.body or len(track.body) < len(last.body) - SHORTER:
+            return False
+        has_grown = len(last.body) > self._meals.first_length + SHORTER
+        return has_grown or self._torus.rules.distance(track.body[0], last.body[0]) <= track.run + 2
 
-def _version(follower: Follower) -> tuple[Ground, int]:
-    return follower.ground, len(follower.ground.decor)
+    def _adopt(self, track: Track) -> None:
+        if not self._continues(track):
+            self._life += 1
+            self._meals.begin()
+        self._proven = track
+
+    def _stepped(self, track: Track, before: Track, seen: Foreground) -> None:
+        sliding = self._appearance.is_sliding
+        steps = track.steps - before.steps if track.origin == before.origin else 0
+        if track.run and track.time is not None:
+            self._clock.note(track.steps, track.time, sliding=sliding)
+        in_view = steps > 0 and track.path[steps : steps + 1] == before.body[:1]
+        in_view &= not self._eaten or self._eaten[0][0] != before.steps
+        self._appearance.stepped(seen, track.body, trusted=in_view and track.run >= PROVING_STEPS)
+        if steps > 0 and track.run >= PROVING_STEPS:
+            self._weigh_growth(sliding)
+            self._stand_in_steps = (self._stand_in_steps + 1) * self._background.is_stand_in
+            if self._stand_in_steps > NEW_BACKGROUND_STEPS:
+                self._background.accept()
+        for back in reversed(range(min(track.run, max(1, steps), len(track.path)))):
+            if item := self._things.entered(track.path[back]):
+                self._meals.ate(item)
+                self._eaten = ((track.steps - back, item),)
+        self._shortest = len(track.body)
+
+    def _weigh_growth(self, sliding: bool) -> None:
+        items, gain = self._meals.stepped(self._shortest, sliding)
+        if gain >= len(items):
+            for item in items:
+                self._things.fed(item)
+        elif gain < 0 and len(items) == 1:
+            self._shrinking = (items[0].colour,)
+
+    def _report(self, estimate: Estimate[Track]) -> SnakeEstimate:
+        track, path = estimate.state, estimate.state.path
+        links = pairwise(path[: min(track.run, REPORTED_MOVES) + 1])
+        moves = [self._torus.move_between(start, end) for end, start in links]
+        is_proven = track.origin == self._proven.origin
+        return SnakeEstimate(
+            cols=self._grid.cols,
+            rows=self._grid.rows,
+            body=track.body,
+            path=path,
+            things=self._things.things,
+            moves=tuple(filter(None, moves)),
+            steps=track.steps,
+            ticks=self._clock.ticks,
+            sliding=self._appearance.is_sliding,
+            life=self._life if is_proven else 0,
+            score=self._meals.score,
+            full_length=self._full_length(len(track.body)),
+            growth=self._meals.growth,
+            eaten=self._eaten,
+            shrinking=self._shrinking,
+            misfit=estimate.contradicted + estimate.omitted,
+            margin=estimate.margin,
+        )

@@ -1,6 +1,7 @@
 """From frames to sightings: the board, the panels beside it, and recovery when its looks change."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -52,7 +53,7 @@ class TetrisTracker:
         self._lost: deque[Image] = deque(maxlen=LOST_PICTURES)
         self._lost_count = 0
 
-    def read(self, frame: Frame) -> TetrisSighting | NoBoard:
+    def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisSighting | NoBoard:
         patches = patches_of(frame, self._grid)
         seen = self._read_board(patches)
         if isinstance(seen, TetrisSighting) and seen.poses and seen.foreseen:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenbot.devices import Image
+from screenbot.stages import Bounds
 from screenbot.vision.locate.pixels import Floats, Plane, difference
 
 FAINTEST_CHANGE = 14  # levels of 255; anything less may be noise
@@ -23,12 +24,11 @@ BENT = 1.7
 NARROW, FEWEST_GLYPHS = 0.6, 4  # width over height
 MOST_BLOBS = 60  # in one change, largest first
 
-Bounds = tuple[int, int, int, int]
-"""Left, top, right and bottom, in the picture's pixels."""
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Blob:
+    """One patch of pixels, with its outline."""
+
     bounds: Bounds
     outlines: tuple[Floats, Floats]
     """For x and for y, how much edge lies at each pixel boundary from one end to the other."""
@@ -40,8 +40,9 @@ class Blob:
         return replace(self, bounds=(left + x, top + y, right + x, bottom + y))
 
 
-def changes_between(before: Image, after: Image) -> list[Blob]:
-    return _blobs_in(difference(before, after))
+def changes_between(before: Image, after: Image, screen: int | None = None) -> list[Blob]:
+    """`screen` is the longer side of the whole picture, if these are only a part of it."""
+    return _blobs_in(difference(before, after), screen)
 
 
 def things_on(picture: Image) -> list[Blob]:
@@ -55,8 +56,8 @@ def things_on(picture: Image) -> list[Blob]:
     return _blobs_in(contrast)
 
 
-def _blobs_in(contrast: Plane) -> list[Blob]:
-    largest = LARGEST_SIDE_SHARE * max(contrast.shape)
+def _blobs_in(contrast: Plane, screen: int | None = None) -> list[Blob]:
+    largest = LARGEST_SIDE_SHARE * (screen or max(contrast.shape))
     groups = [b for b in _groups(contrast > FAINTEST_CHANGE) if longer_side(b) <= largest]
     cores = [core for group in groups for core in _cores(contrast, group)]
     cores = [core for core in cores if longer_side(core) >= SMALLEST_SIDE][:MOST_BLOBS]

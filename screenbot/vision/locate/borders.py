@@ -29,6 +29,8 @@ class Lines:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Borders:
+    """The lines along one axis that could be the edge of a board."""
+
     ruler: Ruler
     long: Lines
     """Those that cross most of the board, which a standing stack of blocks can draw too."""

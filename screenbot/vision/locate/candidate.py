@@ -24,6 +24,8 @@ SIDES = (("left", "right"), ("top", "bottom"))
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A grid that the evidence suggests, with its score."""
+
     grid: Grid
     score: float
     support: float

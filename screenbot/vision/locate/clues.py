@@ -52,6 +52,8 @@ def _cell_odds(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> Fl
 
 
 class Clues:
+    """Scores rulers along one axis, by the texture and the blobs that lie there."""
+
     def __init__(self, evidence: Evidence, field: Field, blobs: Blobs, axis: int) -> None:
         along, beside = (
             pixels_of(field[axis], FRAME_PIXELS),

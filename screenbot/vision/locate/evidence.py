@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
-from screenbot.vision.locate.blobs import Blob, Bounds, changes_between
+from screenbot.stages import Bounds
+from screenbot.vision.locate.blobs import Blob, changes_between
 from screenbot.vision.locate.pixels import Floats, Plane, median_picture, steps_across, steps_down
 
 BACKGROUND_FRAMES = 5
@@ -92,6 +93,8 @@ def _weights(change: Sequence[Blob]) -> list[float]:
 
 
 class Evidence:
+    """The still background of some frames, its edges, and the blobs that moved over it."""
+
     def __init__(self, frames: Sequence[Frame], changes: Sequence[Sequence[Blob]]) -> None:
         """`frames` are a few of one size, from which the background is taken."""
         self.origin = frames[0].origin

@@ -26,6 +26,8 @@ LEAST_LEAD = 1.5  # of a side over the best other place for it
 
 @dataclass(frozen=True, slots=True)
 class Extent:
+    """Where a board starts and ends along one axis."""
+
     ruler: Ruler
     span: Span
     """The ends, moved onto the lines that are drawn there."""

@@ -31,6 +31,8 @@ NUDGES = (1.0, 0.5, 0.25)  # pixels by which the ends of the best ruler are move
 
 @dataclass(frozen=True, slots=True)
 class Fit:
+    """The best lattice for a field, and its lead over the next."""
+
     lattice: Lattice
     support: float
     """How much better it explains the field than most lattices do."""
@@ -73,6 +75,8 @@ def _blobs_in(evidence: Evidence, field: Field) -> Blobs:
 
 
 class _Axis:
+    """The search for a ruler along one axis of a field."""
+
     def __init__(self, clues: Clues, field: Field, sizes: Sizes, axis: int) -> None:
         self.clues, self._span, self._sizes, self._axis = clues, field[axis], sizes, axis
         self._told = sizes.told[axis] if sizes.told and self._span.whole else None

@@ -19,6 +19,8 @@ ON_A_LINE = 0.8
 
 @dataclass(frozen=True, slots=True)
 class Ruler:
+    """Evenly spaced cells along one axis, in pixels."""
+
     start: float
     pitch: float
     count: int

@@ -1,0 +1,66 @@
+"""Presses a game's keys, and finds out which they are and whether a tap is enough."""
+
+from collections.abc import Mapping, Sequence
+
+from screenbot.stages import KeyEvent
+from screenbot.tracking.odds import Odds
+
+Layout = Mapping[str, str]
+"""The key for each action."""
+
+ARROWS = {"up": "up", "down": "down", "left": "left", "right": "right"}
+LETTERS = {"up": "w", "down": "s", "left": "a", "right": "d"}
+LONGEST_HOLD = 0.45  # seconds: less than the delay after which a held key repeats
+WORKED, FAILED = 3.0, -1.6  # a key that works can still be lost now and then
+NEXT_CHOICE = -0.3  # the prior of each way of pressing, against the one before it
+
+
+def actions_of(keys: Sequence[str], layouts: Sequence[Layout]) -> list[str]:
+    """What the keys would do under any of the layouts."""
+    return [action for layout in layouts for action, key in layout.items() if key in keys]
+
+
+class KeyFinder:
+    """Keeps odds on each layout, tapped or held, and presses in the likeliest way."""
+
+    def __init__(self, layouts: Sequence[Layout], hold: bool = False) -> None:
+        self._ways = [(layout, held) for held in (hold, not hold) for layout in layouts]
+        self._odds = [Odds(NEXT_CHOICE * rank) for rank in range(len(self._ways))]
+        self._held: tuple[str, float] | None = None
+        self.way = 0
+        """The number of the likeliest way."""
+
+    @property
+    def layout(self) -> Layout:
+        return self._ways[self.way][0]
+
+    @property
+    def holds(self) -> bool:
+        return self._ways[self.way][1]
+
+    @property
+    def is_proven(self) -> bool:
+        return self._odds[self.way].value > 0
+
+    def press(self, action: str, now: float, cause: float | None) -> list[KeyEvent]:
+        key = self.layout.get(action)
+        if key is None:
+            return []
+        events = [*self.release(), KeyEvent(key, True, cause)]
+        self._held = key, now
+        return events if self.holds else events + self.release()
+
+    def release(self) -> list[KeyEvent]:
+        held, self._held = self._held, None
+        return [KeyEvent(held[0], False)] if held else []
+
+    def release_if_stale(self, now: float) -> list[KeyEvent]:
+        return self.release() if self._held and now - self._held[1] > LONGEST_HOLD else []
+
+    def weigh(self, way: int, *, worked: bool) -> None:
+        """A key that was pressed in this way had its effect, or had none."""
+        self._odds[way].weigh(WORKED if worked else FAILED)
+        if not worked:  # so that the ways keep taking turns while none answers
+            for other, odds in enumerate(self._odds):
+                odds.weigh(min(0.1, -odds.value) if other != way and odds.value < 0 else 0)
+        self.way = max(range(len(self._ways)), key=lambda number: self._odds[number].value)

@@ -1,0 +1,70 @@
+"""Watches the game's part of the live screen, and reads it when it changes."""
+
+import math
+from collections.abc import Iterable
+from typing import Generic
+
+import cv2
+
+from screenbot.devices import Clock, Frame, Screen
+from screenbot.loop.reader import Reader, holds_board
+from screenbot.stages import EstimateT, KeyEvent, NoBoard, ProfileT
+
+REFRESH_SECONDS = 1.0
+SEARCH_AFTER_SECONDS = 0.5  # longer than a line-clear flash or a page reload
+SEARCH_EVERY_SECONDS = 0.3
+SEARCH_REST = 2.0  # times the cost of a search, so that waiting stays under half a core
+
+
+class BoardCapture(Generic[ProfileT, EstimateT]):
+    """Keeps the estimate for the newest pixels, and searches for a board that has gone."""
+
+    def __init__(self, reader: Reader[ProfileT, EstimateT], screen: Screen, clock: Clock) -> None:
+        self.seen: EstimateT | NoBoard = NoBoard("nothing has been captured yet")
+        self.captured = clock.now()
+        """When the pixels behind `seen` first showed."""
+        self._reader, self._screen, self._clock = reader, screen, clock
+        self._view = reader.profile.view.clipped(screen.bounds)
+        self._previous: Frame | None = None
+        self._refresh_at = self._search_at = -math.inf
+        self._pressed: list[str] = []
+
+    def note_keys(self, events: Iterable[KeyEvent]) -> None:
+        """The tracker is told of these keys with the next frame."""
+        self._pressed += [event.key for event in events if event.down]
+
+    def look(self) -> Frame | None:
+        """Bring `seen` up to date. Returns the frame, or None if its pixels are not new."""
+        now = self._clock.now()
+        if isinstance(self.seen, NoBoard):
+            if self._previous is not None and now >= self._search_at:
+                self._search()
+        else:
+            self._search_at = now + SEARCH_AFTER_SECONDS
+        if now >= self._refresh_at:
+            self._view = self._reader.refresh().view.clipped(self._screen.bounds)
+            self._refresh_at = now + REFRESH_SECONDS
+        return self._capture()
+
+    def _capture(self) -> Frame | None:
+        on_screen = holds_board(self._screen.bounds, self._reader.profile)
+        frame = self._screen.grab(self._view if on_screen else self._screen.bounds)
+        previous, self._previous = self._previous, frame
+        if previous is not None and _same_pixels(previous, frame):
+            return None
+        self.captured = self._clock.now() if frame.time is None else frame.time
+        self.seen, self._pressed = self._reader.read(frame, self._pressed), []
+        return frame if on_screen else None  # the rest of the screen is never recorded
+
+    def _search(self) -> None:
+        began = self._clock.now()
+        if self._reader.search(self._screen.grab(self._screen.bounds)):
+            self._previous, self._refresh_at = None, began
+        ended = self._clock.now()
+        self._search_at = ended + max(SEARCH_EVERY_SECONDS, SEARCH_REST * (ended - began))
+
+
+def _same_pixels(one: Frame, other: Frame) -> bool:
+    if one.origin != other.origin or one.image.shape != other.image.shape:
+        return False
+    return one.image is other.image or not cv2.norm(one.image, other.image, cv2.NORM_INF)

@@ -1,0 +1,84 @@
+"""Calibration that acts: the game's explorer keeps play going while a worker fits the board."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from screenbot.calibrate.fit import Hints, first_learnt, guesses
+from screenbot.calibrate.history import ScreenHistory
+from screenbot.errors import Unsure
+from screenbot.loop.guarded_keyboard import GuardedKeyboard
+from screenbot.loop.player import Devices
+from screenbot.stages import Explorer, Game, ProfileT
+from screenbot.timing import Delays
+from screenbot.vision.threads import without_opencv_workers
+
+GLANCE_SECONDS = 0.02
+FIT_PAUSE_SECONDS = 0.3
+LEAD_SECONDS = 0.05  # of pictures from before the mover set off
+HANDOVER_SECONDS = 2.0  # that a fitted board waits for a safe moment
+NOT_MOVING = "A board is in sight, but nothing on it has moved yet. Start the game."
+
+
+@without_opencv_workers()
+def explore_and_fit(
+    game: Game[ProfileT, Any],
+    explorer: Explorer[ProfileT],
+    devices: Devices,
+    base: ProfileT,
+    hints: Hints,
+    *,
+    until: float,
+    report: Callable[[str], None],
+    stopped: Callable[[], bool],
+) -> ProfileT:
+    """A profile that movement has borne out. Raises the last `Unsure` at `until`, or if stopped."""
+
+    def fit(history: ScreenHistory) -> ProfileT | str:
+        """The text of a doubt, and not the exception, whose traceback holds the pictures."""
+        try:
+            found = guesses(game, history.evidence(), hints)
+            return first_learnt(game, found, base, history.clips)
+        except Unsure as doubt:
+            return str(doubt)
+
+    screen, clock = devices.screen, devices.clock
+    keys = GuardedKeyboard(devices.keyboard, devices.guard, clock, Delays())
+    history, doubt, has_news = ScreenHistory(), NOT_MOVING, False
+    fitting: Future[ProfileT | str] | None = None
+    fitted: ProfileT | None = None
+    due, attempts = clock.now(), 0
+    try:
+        while (now := clock.now()) < until and not stopped():
+            frame = screen.grab(screen.bounds)
+            is_new = history.add(frame)
+            has_news |= is_new
+            if fitted and (explorer.can_hand_over or now > due + HANDOVER_SECONDS):
+                return explorer.taught(fitted)
+            changes = [blob.bounds for blob in history.last_change if is_new]
+            events = explorer.step(frame, changes, now)
+            if events and not keys.send(events, explorer.target):
+                explorer.interrupt()
+            keys.keep_watch(explorer.target)
+            if keys.blocked:
+                keys.let_go()
+            if fitting and fitting.done():
+                result, fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
+                if not isinstance(result, str) and explorer.accepts(result):
+                    fitted = result
+                else:
+                    report(doubt := result if isinstance(result, str) else NOT_MOVING)
+            if not (fitting or fitted or explorer.wants_time) and has_news and now >= due:
+                # Menus mislead, but short lives need each other's evidence. So both are tried.
+                since, attempts = explorer.moving_since, attempts + 1
+                if since is not None:
+                    past = history.since(since - LEAD_SECONDS)
+                else:
+                    past = history.since(now - 2 if attempts % 2 else 0)
+                fitting, has_news = devices.worker.submit(fit, past), False
+            clock.sleep(now + GLANCE_SECONDS - clock.now())
+    finally:
+        keys.let_go()
+    if fitted:
+        return explorer.taught(fitted)
+    raise Unsure(doubt)

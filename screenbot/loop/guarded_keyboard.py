@@ -1,0 +1,66 @@
+"""The only way from a pilot to the keyboard: no key goes down without the guard's leave."""
+
+import math
+from collections.abc import Sequence
+
+from screenbot.devices import Clock, Guard, Keyboard
+from screenbot.geometry import Box
+from screenbot.stages import KeyEvent
+from screenbot.timing import Delays
+
+GUARD_SECONDS = 0.03
+
+
+class GuardedKeyboard:
+    """Sends keys while the guard allows it, and times each reaction."""
+
+    def __init__(self, keyboard: Keyboard, guard: Guard, clock: Clock, reactions: Delays) -> None:
+        self.obstacle: str | None = None
+        self.stop_requested = False
+        self._keyboard, self._guard, self._clock = keyboard, guard, clock
+        self._reactions = reactions
+        self._held: set[str] = set()
+        self._checked = -math.inf
+
+    @property
+    def blocked(self) -> bool:
+        return self.stop_requested or self.obstacle is not None
+
+    def keep_watch(self, board: Box) -> None:
+        """Ask the guard now and then, since a held key repeats into whatever takes the focus."""
+        if self._clock.now() - self._checked >= GUARD_SECONDS:
+            self._ask_guard(board)
+
+    def send(self, events: Sequence[KeyEvent], board: Box) -> tuple[KeyEvent, ...]:
+        """Returns the events that were sent: all of them, or none."""
+        if any(event.down for event in events):
+            self._ask_guard(board)
+        if self.blocked:
+            return ()
+        for event in events:
+            if event.down:
+                self._held.add(event.key)
+                self._keyboard.down(event.key)
+            else:
+                self._keyboard.up(event.key)
+                self._held.discard(event.key)
+            if event.cause is not None:
+                self._reactions.add(self._clock.now() - event.cause)
+        return tuple(events)
+
+    def click(self, x: float, y: float, board: Box) -> None:
+        self._ask_guard(board)
+        if not self.blocked:
+            self._keyboard.click(x, y)
+
+    def let_go(self) -> tuple[KeyEvent, ...]:
+        released = tuple(KeyEvent(key, down=False) for key in sorted(self._held))
+        if released:
+            self._keyboard.release_all()
+            self._held.clear()
+        return released
+
+    def _ask_guard(self, board: Box) -> None:
+        self.stop_requested = self.stop_requested or self._guard.stop_requested()
+        self.obstacle = self._guard.obstacle(board)
+        self._checked = self._clock.now()

@@ -1,0 +1,28 @@
+"""An automatic calibration is on trial until it has shown that it can score."""
+
+from screenbot.loop.scoreboard import Scoreboard
+from screenbot.stages import Moment
+
+PATIENCE_SECONDS = 25.0
+PATIENCE_GROWTH = 1.5  # so that a game that is merely slow gets its time in the end
+
+
+class ProgressCheck:
+    """An observer. Time without the keyboard focus is not held against the calibration."""
+
+    def __init__(self, scoreboard: Scoreboard, proving_score: int, earlier_trials: int) -> None:
+        self._scoreboard, self._proving_score = scoreboard, proving_score
+        self._patience = PATIENCE_SECONDS * PATIENCE_GROWTH**earlier_trials
+        self._best = -1
+        self._fruitless = self._last = 0.0
+
+    @property
+    def failed(self) -> bool:
+        return self._fruitless > self._patience and self._scoreboard.best < self._proving_score
+
+    def __call__(self, moment: Moment) -> None:
+        if moment.status.score > self._best:
+            self._best, self._fruitless = moment.status.score, 0.0
+        elif moment.obstacle is None:
+            self._fruitless += moment.now - self._last
+        self._last = moment.now

@@ -1,0 +1,194 @@
+"""A whole session: calibrate if need be, then play until a limit is reached."""
+
+import math
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from screenbot.calibrate.fit import Hints
+from screenbot.calibrate.watching import watch_and_fit
+from screenbot.errors import ScreenbotError, Unsure
+from screenbot.games import game_of
+from screenbot.loop.exploration import explore_and_fit
+from screenbot.loop.player import Devices, Ending, Player
+from screenbot.loop.progress import ProgressCheck
+from screenbot.loop.recorders import recorders
+from screenbot.loop.scoreboard import Scoreboard
+from screenbot.profile import Profile
+from screenbot.stages import Observer, PilotOptions
+
+CALIBRATION_SECONDS = 120.0
+SECOND_LOOK_SECONDS = 15.0
+MOST_FAULTS = 20
+NEVER_SCORED = (
+    "Nothing was scored, so the calibration is unproven. To check it, run `screenbot calibrate`."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What the user asked to have played, and within which limits."""
+
+    base: Profile
+    hints: Hints = field(default_factory=Hints)
+    options: PilotOptions = field(default_factory=PilotOptions)
+    seconds: float | None = None
+    """For calibration and play together."""
+    games: int | None = None
+    record: Path | None = None
+    losses: Path | None = None
+    """Where the last seconds of each lost game go."""
+    dry_run: bool = False
+
+    @property
+    def needs_calibration(self) -> bool:
+        return self.base.board is None or self.hints != Hints()
+
+    @property
+    def is_on_trial(self) -> bool:
+        """Whether the calibration is made here, and can prove itself by scoring."""
+        return self.needs_calibration and not self.dry_run
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a session ended."""
+
+    ending: Ending
+    profile: Profile | None = None
+    """With all that was learnt. None if the session was stopped during calibration."""
+
+
+@dataclass
+class Session:
+    """Calibrates and plays, and starts again after a fault or a wrong calibration."""
+
+    request: Request
+    devices: Devices
+    scoreboard: Scoreboard
+    say: Callable[[str], None]
+    stopped: Callable[[], bool] = lambda: False
+    _until: float = field(default=math.inf, init=False)
+    _faults: int = field(default=0, init=False)
+
+    def run(self, observers: Sequence[Observer] = ()) -> Outcome:
+        request = self.request
+        if request.seconds is not None:
+            self._until = self.devices.clock.now() + request.seconds
+        try:
+            profile = self._first_profile()
+        except Unsure as doubt:
+            if ending := self._interruption():
+                self.say(f"No board had been found yet. {doubt}")
+                return Outcome(ending)
+            raise
+        with recorders(profile, request.record, request.losses, self.say) as recording:
+            return self._play(profile, [*recording, *observers])
+
+    def _play(self, profile: Profile, observers: Sequence[Observer]) -> Outcome:
+        """Start a new player whenever one faults, or its calibration fails its trial."""
+        trials = 0
+        while True:
+            game = game_of(profile.game)
+            trial = ProgressCheck(self.scoreboard, game.proving_score, trials)
+            player = Player(game, profile, self.devices, self.request.options, self.scoreboard)
+            ending = self._attempt(player, trial, observers)
+            if ending is Ending.STOPPED and not self.stopped():
+                self.say("That calibration is not scoring, so it may be wrong.")
+                trials += 1
+                with suppress(Unsure):
+                    profile = self._calibrate(SECOND_LOOK_SECONDS)
+            elif ending is not None:
+                if self.request.is_on_trial and not self.scoreboard.best:
+                    self.say(NEVER_SCORED)
+                # Keys that were never sent teach a pilot only falsehoods.
+                return Outcome(ending, player.profile if self.request.dry_run else player.taught())
+            elif not self.request.dry_run:
+                with suppress(Exception):  # the fault may have left nothing to ask
+                    profile = player.taught()
+            self.scoreboard.change_pilot()
+
+    def _attempt(
+        self, player: Player[Any, Any], trial: ProgressCheck, observers: Sequence[Observer]
+    ) -> Ending | None:
+        """None after a fault in reading or piloting, which an unknown game may well bring out."""
+        on_trial = self.request.is_on_trial
+        try:
+            return player.run(
+                seconds=self._until - self.devices.clock.now(),
+                games=self.request.games,
+                stopped=lambda: self.stopped() or (on_trial and trial.failed),
+                observers=[*observers, trial],
+            )
+        except ScreenbotError:
+            raise
+        except Exception as error:
+            self._faults += 1
+            if self._faults > MOST_FAULTS:
+                cure = "Play again with --record DIR, and report it with the recording."
+                raise ScreenbotError(f"{_described(error)} It keeps happening. {cure}") from error
+            self.say(f"{_described(error)} Going on with what was learnt.")
+            return None
+
+    def _interruption(self) -> Ending | None:
+        if self.stopped():
+            return Ending.STOPPED
+        return Ending.CORNER if self.devices.guard.stop_requested() else None
+
+    @property
+    def _screen_size(self) -> tuple[int, int]:
+        return self.devices.screen.bounds.pixels()[2:]
+
+    def _first_profile(self) -> Profile:
+        base = self.request.base
+        if self.request.needs_calibration:
+            return self._calibrate(self.request.seconds or CALIBRATION_SECONDS)
+        if base.screen is not None and base.screen != self._screen_size:
+            self.say(_other_screen(base.screen, self._screen_size))
+        return base.changed(screen=self._screen_size)
+
+    def _calibrate(self, seconds: float) -> Profile:
+        base, clock = self.request.base, self.devices.clock
+        self.say(f"Looking for a {base.game} board on the screen.")
+        game, hints = game_of(base.game), self.request.hints
+        limits: dict[str, Any] = {
+            "until": min(self._until, clock.now() + seconds),
+            "report": once_each(self.say),
+            "stopped": lambda: self._interruption() is not None,
+        }
+        profile: Profile
+        if game.explorer and not self.request.dry_run:
+            explorer = game.explorer(base)
+            profile = explore_and_fit(game, explorer, self.devices, base, hints, **limits)
+        else:
+            profile, _ = watch_and_fit(game, self.devices.screen, clock, base, hints, **limits)
+        self.say(f"Found {profile.grid}.")
+        return profile.changed(screen=self._screen_size)
+
+
+def once_each(say: Callable[[str], None]) -> Callable[[str], None]:
+    """Calibration repeats its doubts several times a second."""
+    said: set[str] = set()
+
+    def say_if_new(message: str) -> None:
+        if message not in said:
+            said.add(message)
+            say(message)
+
+    return say_if_new
+
+
+def _other_screen(saved: tuple[int, int], present: tuple[int, int]) -> str:
+    return (
+        f"The profile was made for a {saved[0]}x{saved[1]} screen, and this one is "
+        f"{present[0]}x{present[1]}. If the board is not found at its new place, "
+        "run `screenbot calibrate` again."
+    )
+
+
+def _described(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"A fault in {Path(place.filename).name}, line {place.lineno}: {error!r}."

@@ -1,0 +1,160 @@
+"""Keeps a snake alive before its grid is known, by steering it in small loops.
+
+The loops show the size of the cells on both axes, and which keys the game takes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
+from screenbot.devices import Frame
+from screenbot.geometry import Box
+from screenbot.snake.rules import MOVES, Move
+from screenbot.snake.screen.estimate import SnakeEstimate
+from screenbot.snake.screen.pilot import opening_moves
+from screenbot.snake.screen.profile import SnakeProfile
+from screenbot.snake.screen.tracker import SnakeTracker
+from screenbot.stages import Bounds, KeyEvent
+from screenbot.vision.motion import Mover, MoverFinder
+
+MOVE_OF = {move.delta: move for move in MOVES}
+
+
+@dataclass(frozen=True)
+class ExplorerParameters:
+    """Lengths are in widths of the snake."""
+
+    leg: float = 3.2  # after which it turns
+    shortest_leg: float = 0.9
+    near: float = 2.5  # a free run at which it turns at once
+    roomy: float = 5.5  # one that is as good as any longer
+    answer: tuple[float, float] = (2.7, 0.08)  # widths and seconds within which a turn shows
+    stopped: tuple[float, float] = (4.0, 0.35)  # the same, for any advance
+    turns_to_fit: int = 2
+    most_unanswered: tuple[int, int] = (4, 12)  # keys for one mover, and in all
+    nudge_seconds: float = 0.9
+    most_nudges: int = 8
+
+
+EXPLORER = ExplorerParameters()
+
+
+class SnakeExplorer:
+    """Steers whatever travels like a snake, and starts a snake that waits."""
+
+    def __init__(self, base: SnakeProfile) -> None:
+        self._keys = KeyFinder(
+            [base.keys] if base.keys else [ARROWS, LETTERS], base.timing.hold_keys
+        )
+        self._finder = MoverFinder()
+        self._mover: Mover | None = None
+        self._frame: Frame | None = None
+        self._sent: tuple[Move, float, int] | None = None
+        """The turn that has not shown yet, when it was sent, and in which way."""
+        self._left_behind: Move | None = None
+        self._turns = self._ignored = self._unanswered = self._nudges = 0
+        self._openings: list[Move] = []
+        self._nudge_at = 0.0
+        self.target = Box(0, 0, 0, 0)
+
+    @property
+    def moving_since(self) -> float | None:
+        return self._mover.began if self._mover else None
+
+    @property
+    def wants_time(self) -> bool:
+        return self._mover is not None and self._turns < EXPLORER.turns_to_fit and self._ignored < 2
+
+    @property
+    def can_hand_over(self) -> bool:
+        mover, frame = self._mover, self._frame
+        if not (mover and frame):
+            return True
+        return self._sent is None and mover.free_run(frame, mover.way) >= EXPLORER.roomy - 1
+
+    def accepts(self, profile: SnakeProfile) -> bool:
+        """A board at rest is only a reason to press a key. Movement has to bear it out."""
+        if not profile.looks.head and self._frame:
+            seen = SnakeTracker(profile).read(self._frame)
+            if isinstance(seen, SnakeEstimate) and not self._mover:
+                self._openings, self.target = opening_moves(seen), profile.grid.box
+            return False
+        return (
+            not self._turns
+            or not self._mover
+            or profile.grid.box.grown(self._mover.width).contains(self.target)
+        )
+
+    def interrupt(self) -> None:
+        self._keys.release()
+        self._sent, self._nudges = None, 0
+
+    def taught(self, profile: SnakeProfile) -> SnakeProfile:
+        if not self._keys.is_proven:
+            return profile
+        timing = profile.timing.model_copy(update={"hold_keys": self._keys.holds})
+        return profile.changed(keys=dict(self._keys.layout), timing=timing)
+
+    def step(self, frame: Frame, changes: Sequence[Bounds], now: float) -> Sequence[KeyEvent]:
+        before, self._frame = self._frame, frame
+        if changes and before and before.box == frame.box:
+            if self._mover:
+                self._mover.advance(before, frame, now, self._sent and self._sent[0].delta)
+            elif mover := self._finder.look(changes, before, frame, now):
+                self._mover, self._openings, self._left_behind = mover, [], None
+                self._turns = self._ignored = 0
+        events = self._keys.release_if_stale(now)
+        if self._mover is None:
+            return events + self._nudge(now)
+        self.target = self._mover.box(frame)
+        return events + self._steer(self._mover, frame, now)
+
+    def _steer(self, mover: Mover, frame: Frame, now: float) -> list[KeyEvent]:
+        def seconds(limit: tuple[float, float]) -> float:
+            return limit[0] * mover.width / mover.speed + limit[1]
+
+        if now - mover.moved > seconds(EXPLORER.stopped):
+            self._mover = self._sent = None
+            return self._keys.release()
+        if self._sent:
+            move, time, way = self._sent
+            if mover.way == move.delta:
+                self._keys.weigh(way, worked=True)
+                self._turns += 1
+            elif now - time > seconds(EXPLORER.answer):
+                self._keys.weigh(way, worked=False)
+                self._ignored, self._unanswered = self._ignored + 1, self._unanswered + 1
+            else:
+                return []
+            self._sent = None
+        for_one, in_all = EXPLORER.most_unanswered
+        if self._ignored >= for_one + self._turns or self._unanswered >= in_all + self._turns:
+            return self._keys.release()
+        if mover.leg < EXPLORER.shortest_leg or mover.moved < now:
+            return []
+        if mover.leg < EXPLORER.leg and mover.free_run(frame, mover.way) > EXPLORER.near:
+            return []
+        move = self._best_turn(mover, frame)
+        self._sent, self._left_behind = (move, now, self._keys.way), MOVE_OF[mover.way]
+        return self._keys.press(move, now, None)
+
+    def _best_turn(self, mover: Mover, frame: Frame) -> Move:
+        """To the side with room. Given room on both, it doubles back, and so stays in one place."""
+        heading, inward = MOVE_OF[mover.way], frame.box.centre - mover.centre - frame.origin
+
+        def merit(move: Move) -> tuple[float, bool, float]:
+            room = min(EXPLORER.roomy, mover.free_run(frame, move.delta))
+            return room, move.opposite is self._left_behind, float(inward @ move.delta)
+
+        return max((m for m in MOVES if m not in (heading, heading.opposite)), key=merit)
+
+    def _nudge(self, now: float) -> list[KeyEvent]:
+        if not self._openings or self._nudges >= EXPLORER.most_nudges:
+            self._nudge_at = now + EXPLORER.nudge_seconds
+        if now < self._nudge_at:
+            return []
+        if self._nudges:
+            self._keys.weigh(self._keys.way, worked=False)
+        move = self._openings[self._nudges // 2 % len(self._openings)]
+        self._nudges, self._nudge_at = self._nudges + 1, now + EXPLORER.nudge_seconds
+        return self._keys.press(move, now, None)

@@ -1,0 +1,65 @@
+"""Counts meals by the growth that follows them, and so knows the snake's true length."""
+
+from collections import deque
+from statistics import median_high
+
+from screenbot.snake.screen.things import Thing
+
+UNKNOWN_GROWTH = 5  # the most that is usual, as it is safer to expect too much
+REMEMBERED_MEALS = 5
+SETTLING_STEPS = 3  # at one length, after which no more growth is to come
+TAPERED_FROM = 12  # cells. The tail of a longer sliding snake may be too thin to place exactly
+
+
+class MealCounter:
+    """A meal counts once the snake has grown, so nothing that it merely passes over is scored."""
+
+    def __init__(self, growth: int | None) -> None:
+        self._growths = deque([] if growth is None else [growth] * 2, REMEMBERED_MEALS)
+        self.begin()
+
+    def begin(self) -> None:
+        """A life begins."""
+        self.first_length = self._length = self._longest = self._meals = 0
+        self._eaten: list[Thing] = []
+        """Since the length last settled."""
+        self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
+
+    @property
+    def growth(self) -> int | None:
+        return median_high(self._growths) if self._growths else None
+
+    @property
+    def score(self) -> int:
+        """Food of a proven kind counts at once, and is taken back if nothing comes of it."""
+        return self._meals + sum(self.growth is not None and t.food_odds > 4 for t in self._eaten)
+
+    def full_length(self, showing: int, sliding: bool) -> int:
+        """The length once all that was eaten has been added."""
+        growth = UNKNOWN_GROWTH if self.growth is None else self.growth
+        expected = self._length + growth * len(self._eaten)
+        return max(expected, showing - sliding)
+
+    def ate(self, item: Thing) -> None:
+        if all(item.cell != other.cell for other in self._eaten[-1:]):
+            self._eaten.append(item)
+            self._lengths.clear()
+
+    def stepped(self, length: int, sliding: bool) -> tuple[list[Thing], int]:
+        """Note the least length during a step. Returns items just judged, and the growth."""
+        self._lengths.append(length)
+        if self._lengths.count(length) < SETTLING_STEPS:
+            return [], 0
+        expected = self.full_length(0, sliding)
+        if sliding and expected >= TAPERED_FROM and abs(length - expected) <= 1:
+            length = expected
+        eaten, gain, self._eaten = self._eaten, length - self._length, []
+        if not self.first_length:
+            self.first_length, self._meals, gain = length, len(eaten), 0
+        elif eaten and (gain > 0 or self.growth == 0):
+            self._meals += min(len(eaten), gain or len(eaten))
+            self._growths.append(max(0, round(gain / min(len(eaten), gain or 1))))
+        elif self.growth and length > self._longest:  # the food was hidden
+            self._meals += (length - self._longest) // self.growth
+        self._length, self._longest = length, max(self._longest, length)
+        return eaten, gain
