@@ -27,10 +27,8 @@ def learn(
             "Start a game, and check the board's box and its columns and rows."
         )
     _, hollow, empty = max(readings, key=lambda reading: reading[0])
-    for correction in corrections:
-        empty[correction.cell] = sample(correction.frame, profile.grid, rims=hollow)[
-            correction.cell
-        ]
+    for told in corrections:
+        empty[told.cell] = sample(told.frame, profile.grid, rims=hollow)[told.cell]
     return profile.changed(looks=Looks(hollow=hollow, ground=to_text(empty)))
 
 
@@ -41,11 +39,8 @@ def _readings(
     clip = [sample(frame, profile.grid, rims=hollow) for frame in frames]
     for empty in map(bare, clip[:: -max(1, len(clip) // GROUNDS_TRIED)][:GROUNDS_TRIED]):
         tracker = VersusTracker(profile.changed(looks=Looks(hollow=hollow, ground=to_text(empty))))
-        read = [
-            *dict.fromkeys(
-                s for s in map(tracker.read_samples, clip) if isinstance(s, VersusEstimate)
-            )
-        ]
+        distinct = dict.fromkeys(map(tracker.read_samples, clip))
+        read = [seen for seen in distinct if isinstance(seen, VersusEstimate)]
         # On too fine a grid, every step looks like several.
         steps = [b for a, b in pairwise(read) if a.game == b.game and b.steps == 1]
         evidence = sum(len(seen.moves) for seen in steps if len(seen.moves) > 1)

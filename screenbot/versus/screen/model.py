@@ -4,7 +4,7 @@ All snakes step together. Given the number of steps, each snake's hue speaks of 
 so its cheapest fate is chosen by itself, and the beam decides between numbers of steps.
 """
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from screenbot.geometry import Cell
@@ -24,10 +24,11 @@ class MotionParameters:
     resize: float = 1.2  # each cell more or less than the rules predict
     late: float = 0.3  # a snake that is not drawn stepping with the others
     repair: float = 3.0  # guessing a snake's order anew
-    redrawn: float = 4.0  # a thing at rest that changes without a step
-    death: float = 3.0
-    new_game: float = 8.0  # snakes with no history, in each frame until they have moved
+    appear: float = 4.0  # each snake at rest that is new, or has changed without a step
+    death: float = 1.5
+    new_game: float = 2.0  # snakes with no history, in each frame until they have moved
     most_steps: int = 6  # between two frames
+    most_hidden: int = 2  # cells of those steps that do not show the snake's hue
     shortest: int = 3  # cells; fewer that lie still, or grow, are food
     contradicted: tuple[float, float] = (4.0, 0.3)  # the most that is explained, and per cell
 
@@ -85,83 +86,74 @@ class VersusModel:
         return size > 0 and estimate.contradicted <= least + per_cell * size
 
     def initial(self, costs: HueCosts, now: float | None) -> Iterator[tuple[Hypothesis, float]]:
-        tracks = self._at_rest(costs, ())
-        prior = MOTION.new_game + MOTION.redrawn * len(tracks)
-        yield Hypothesis(tracks, self.followed.game + 1), prior
+        return self._advanced(Hypothesis(game=self.followed.game + 1), costs)
 
     def successors(
         self, state: Hypothesis, costs: HueCosts, actions: Sequence[str], now: float | None
     ) -> Iterator[tuple[Hypothesis, float]]:
         if not state.moving and self.followed.moving:
-            yield from self.successors(self.followed, costs, actions, now)
-        moves = [[*self._moves(track, costs.labels[track.name].keys())] for track in state.tracks]
+            yield from self._advanced(self.followed, costs)
+        yield from self._advanced(state, costs)
+
+    def _advanced(self, state: Hypothesis, costs: HueCosts) -> Iterator[tuple[Hypothesis, float]]:
+        """The best state for each number of steps. A new hue whose cells are joined is at rest."""
+        others = sorted(costs.patches.keys() - {track.name for track in state.tracks})
+        new = [Track(n, body) for n in others if (body := self._thread(costs.patches[n], ()))]
+        prior = MOTION.new_game * (not state.moving) + MOTION.appear * len(new)
+        moves = [[*self._moves(track, costs)] for track in state.tracks]
         for steps in sorted({0} | {count for each in moves for count, _ in each}):
             fates = [
                 self._cheapest(track, steps, [fate for n, fate in each if n == steps], costs)
                 for track, each in zip(state.tracks, moves, strict=True)
             ]
-            moving = [track for track, _ in fates if track.body and track.lag is not None]
-            if not steps or any(track.lag == 0 for track in moving):
-                tracks = (*moving, *self._at_rest(costs, moving))
-                prior = sum(cost for _, cost in fates) + MOTION.step * steps
-                prior += MOTION.new_game * (not state.moving)
-                yield Hypothesis(tracks, state.game, state.steps + steps), prior
-
-    def _at_rest(self, costs: HueCosts, moving: Sequence[Track]) -> tuple[Track, ...]:
-        """Each other hue whose cells are all joined."""
-        patches = [(name, costs.labels[name].keys()) for name in costs.hues]
-        others = [(name, cells) for name, cells in patches if all(t.name != name for t in moving)]
-        return tuple(Track(n, body) for n, cells in others if (body := self._thread(cells, ())))
+            if not steps or any(track.lag == 0 for track, _ in fates):
+                tracks = (*(track for track, _ in fates if track.body), *new)
+                total = prior + MOTION.step * steps + sum(cost for _, cost in fates)
+                yield Hypothesis(tracks, state.game, state.steps + steps), total
 
     def _cheapest(self, track: Track, steps: int, fates: list[Fate], costs: HueCosts) -> Fate:
-        """Of `fates`, and of not stepping with the others. Snakes die only on a step."""
+        """Of `fates`, and of not stepping with the others. A snake that is late twice is a wall."""
         if track.lag is None or (track.lag and steps):
-            rest = self._thread(costs.labels[track.name].keys(), ())
-            has_changed = set(rest) != set(track.body)
-            fates.append((Track(track.name, rest), MOTION.redrawn * has_changed))
+            rest = self._thread(costs.patches.get(track.name, set()), ())
+            fates.append((Track(track.name, rest), MOTION.appear * (set(rest) != set(track.body))))
         elif steps or track.lag:
             fates.append((replace(track, lag=1), MOTION.late))
         if steps:
             fates.append((Track(track.name, ()), MOTION.death))
         return min(fates, key=lambda fate: fate[1] + sum(costs.of(track.name, fate[0].cells)))
 
-    def _moves(self, track: Track, shown: Set[Cell]) -> Iterator[tuple[int, Fate]]:
+    def _moves(self, track: Track, costs: HueCosts) -> Iterator[tuple[int, Fate]]:
         """Each way to be in step with the game, and the steps that the game has then taken."""
-        name, cells, lag = track.name, track.cells, track.lag or 0
-        arrived, is_sure = (
-            shown - set(cells),
-            len(cells) >= MOTION.shortest or track.lag is not None,
-        )
-        for body in (track.body, cells[::-1]) if track.lag is None else (track.body,):
-            for route, after in self._routes(body, shown, arrived, ()):
+        name, cells, lag, is_new = track.name, track.cells, track.lag or 0, track.lag is None
+        shown, fewest = costs.patches.get(name, set()), max(lag, is_new)
+        arrived, may_resize = shown - set(cells), len(cells) >= MOTION.shortest or not is_new
+        for body in (cells, cells[::-1]) if is_new else (track.body,):
+            for route, after in self._routes(body, costs.labels[name], arrived, ()):
                 path, due = (*route, *dict.fromkeys(body)), len(set(after))
-                if len(route) >= (1 if track.lag is None else lag):
-                    yield len(route) - lag, (Track(name, after, 0), 0)
-                    for size in (due - 1, *range(due + 1, len(path) + 1)) if is_sure else ():
-                        resized = Track(name, path[: max(2, size)], 0)
-                        yield len(route) - lag, (resized, MOTION.resize * abs(size - due))
-        if is_sure and len(arrived) <= MOTION.most_steps and shown != set(cells):
-            body = self._thread(shown, cells) if shown - arrived else ()
-            # Cells that arrive behind the head are a tail that was hidden.
-            steps = next((n for n, cell in enumerate(body) if cell not in arrived), 0)
-            if body and steps >= (1 if track.lag is None else lag):
+                for size in range(max(2, due - 1), len(path) + 1) if len(route) >= fewest else ():
+                    if size == due or may_resize:
+                        moved = Track(name, after if size == due else path[:size], 0)
+                        yield len(route) - lag, (moved, MOTION.resize * abs(size - due))
+        if may_resize and shown != set(cells) and shown - arrived:
+            body = self._thread(shown, cells)
+            steps = next((n for n, cell in enumerate(body) if cell not in arrived), -1)
+            if fewest <= steps <= MOTION.most_steps:
                 prior = MOTION.repair + MOTION.resize / 2 * abs(len(body) - len(cells))
                 yield steps - lag, (Track(name, body, 0), prior)
 
     def _routes(
-        self, body: Body, shown: Set[Cell], arrived: Set[Cell], route: Body
+        self, body: Body, drawn: Mapping[Cell, float], arrived: Set[Cell], route: Body
     ) -> Iterator[tuple[Body, Body]]:
         """The cells that the head may have entered, latest first, and the body by the rules."""
-        if not route or route[0] in shown:
+        if not route or route[0] in drawn:
             yield route, body
-        beside = self._torus.beside
+        beside, hidden = self._torus.beside, sum(drawn.get(cell, 1) > 0 for cell in route)
         for cell, move in beside[body[0]].items() if len(route) < MOTION.most_steps else ():
-            # One cell on the way may be hidden, by a pointer or a score.
-            leads_on = shown >= set(route) and not arrived.isdisjoint(beside[cell])
-            if cell != body[1] and (cell in shown or leads_on):
+            is_likely = cell in drawn or not arrived.isdisjoint(beside[cell])
+            if cell != body[1] and is_likely and (cell in arrived or hidden < MOTION.most_hidden):
                 board = Board((Snake("", body),), self.food)
                 for snake in step(self._rules, board, [move]).snakes:
-                    yield from self._routes(snake.body, shown, arrived - {cell}, (cell, *route))
+                    yield from self._routes(snake.body, drawn, arrived - {cell}, (cell, *route))
 
     def _thread(self, cells: Set[Cell], before: Body) -> Body:
         """A guess at the order, if the cells are joined. A head is an end, and new if any is."""

@@ -47,9 +47,7 @@ class VersusTracker:
         estimate = self._beam.update(costs)
         state = estimate.state if estimate else Hypothesis()
         names = {track.name for track in (*state.tracks, *model.followed.tracks)}
-        self._hues = {
-            name: hue for name, hue in (self._hues | {**costs.hues}).items() if name in names
-        }
+        self._hues = {name: hue for name, hue in costs.hues.items() if name in names}
         if any(track.lag for track in state.tracks):  # a torn frame shows no moment of the game
             return self._seen
         seen = self._report(state, costs)
@@ -87,7 +85,7 @@ class VersusTracker:
 
     def _board(self, snakes: list[Snake], costs: HueCosts) -> Board:
         food, walls = set[Cell](), set[Cell]()
-        for name in costs.hues.keys() - {snake.name for snake in snakes}:
-            for group in self._torus.groups(costs.labels[name].keys()):
+        for name in costs.patches.keys() - {snake.name for snake in snakes}:
+            for group in self._torus.groups(costs.patches[name]):
                 (food if len(group) <= LARGEST_FOOD else walls).update(group)
         return Board(tuple(snakes), frozenset(food), dict.fromkeys(walls, 1))
