@@ -65,6 +65,27 @@ def test_skipped_frames_are_counted_and_torn_ones_passed_over():
     assert (seen.steps, bodies(seen.board)) == (3, painted(played[22]))
 
 
+@pytest.mark.parametrize("trouble", ["spark", "flash", "banner"])
+def test_the_same_game_goes_on_after_one_spoilt_frame(trouble):
+    tracker, played = GAME.tracker(PROFILE), boards()
+    for board in played[:20]:
+        before = tracker.read(frame(board))
+    spoilt = frame(played[20])
+    if trouble == "spark":
+        spoilt.cropped(GRID.cell_box(played[20].snakes[0].head)).image[:] = 255
+    elif trouble == "flash":
+        spoilt.image[spoilt.image.max(axis=2) < 50] = 110
+    else:
+        spoilt.image[:] = 200
+    seen = tracker.read(spoilt)
+    if trouble == "banner":
+        assert isinstance(seen, NoBoard)
+    else:
+        assert bodies(seen.board) == painted(played[20])
+    seen = tracker.read(frame(played[21]))
+    assert (seen.game, bodies(seen.board)) == (before.game, painted(played[21]))
+
+
 def test_a_cold_start_in_mid_game_finds_the_heads_in_one_step():
     tracker, played = GAME.tracker(PROFILE), boards()
     for board in played[30:32]:

@@ -6,10 +6,14 @@ from screenbot.profile import Profile, Table
 
 
 class GameRules(Table):
+    """Where the game differs from the standard rules."""
+
     wrap: bool = Field(default=False, description="Whether snakes come back at the opposite edge")
 
 
 class Timing(Table):
+    """How fast the game runs, and how it takes keys."""
+
     tick_ms: float | None = Field(default=None, gt=0, description="One step of the snakes")
     hold_keys: bool = Field(
         default=False, description="Hold each key until it acts, as a tap is missed"
@@ -17,6 +21,8 @@ class Timing(Table):
 
 
 class Looks(Table):
+    """How the board is drawn."""
+
     hollow: bool = Field(default=False, description="Whether snakes show only at the rims of cells")
     ground: str = Field(
         default="",
@@ -25,6 +31,8 @@ class Looks(Table):
 
 
 class VersusProfile(Profile):
+    """All that is saved about one game of several snakes."""
+
     game: str = "versus"
     rules: GameRules = GameRules()
     timing: Timing = Timing()

@@ -26,7 +26,8 @@ class VersusTracker:
     """Reads one board of several snakes, and learns whether its edges wrap."""
 
     def __init__(self, profile: VersusProfile) -> None:
-        self._grid, self._hollow = grid, _ = profile.grid, profile.looks.hollow
+        self._grid = grid = profile.grid
+        self._hollow = profile.looks.hollow
         self._background = BackgroundModel(from_text(profile.looks.ground, grid.cols, grid.rows))
         self._torus = Torus(grid.cols, grid.rows)
         self._model = VersusModel(self._torus)
