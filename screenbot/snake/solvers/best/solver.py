@@ -13,6 +13,7 @@ import numpy as np
 
 from screenbot.snake.rules import MOVES, Move, Rules, State, follow
 from screenbot.snake.solvers.best.beam import STEP, Route, Style
+from screenbot.snake.solvers.best.endgame import Endgame
 from screenbot.snake.solvers.best.position import Escapes, Position
 from screenbot.snake.solvers.best.streets import NONE, Streets, streets_along, town_plan
 from screenbot.snake.solvers.planner import Planner
@@ -48,8 +49,11 @@ class Best(Planner):
         self._own_streets: tuple[Rules, Streets] | None = None
         self._steps_fasted = 0
         self._way_out: Route | None = None
+        self._endgame = Endgame()
 
     def route(self, rules: Rules, state: State) -> Sequence[Move]:
+        if moves := self._endgame.route(rules, state):
+            return moves
         free = Position.of(rules, state)
         route = next(self._choices(free, state), None)
         if route is None:
