@@ -16,6 +16,7 @@ from screenbot.snake.solvers.best.streets import NONE, WAYS, Ints, Streets
 
 STEP = 16  # the cost of one step, against which all tolls are set
 RANKS = 256  # scores are sorted into this many buckets: exactly in the first half, then by STEP
+SOON = 10  # a body cell that is left within this many steps of the meal counts as half free
 
 # The last step of a route. `parent` is its place in the layer before.
 TIP = np.dtype([(name, np.int32) for name in ("cell", "way", "parent", "debt", "toll", "score")])
@@ -37,6 +38,10 @@ class Style(NamedTuple):
     """The toll for turning."""
     risk: int
     """The toll for a step after which a key that lands a tick late would crash."""
+    exposure: int = 0
+    """The toll for each free cell beside a step. A body that hugs itself leaves few pockets."""
+    inland: int = 0
+    """The toll for a step in the middle of the board, where the body is most in the way."""
 
 
 class Quest(NamedTuple):
@@ -133,6 +138,9 @@ def _extend(
                 continue
             turns = heading != NONE and way != heading
             toll += style.turn * turns
+            if style.exposure:
+                sides = _free_sides(ground, free_at, trails, place, near, time, expected)
+                toll += style.exposure * (sides - 2) // 2  # one side is the way on
             if style.risk:
                 # A late next key repeats this move. A late turn is made one cell further on.
                 for late in range(1 + turns):
@@ -182,6 +190,19 @@ def _select(
                 layer[size] = child
                 size += 1
     return size
+
+
+@register_jitable
+def _free_sides(
+    ground: Ints, free_at: Ints, trails: Trails, place: int, cell: int, time: int, expected: int
+) -> int:
+    """How many of the cell's neighbours are free, in halves."""
+    halves = 0
+    for way in range(WAYS):
+        near = ground[cell, way]
+        if near != NONE and free_at[near] <= expected + SOON and not _touched(trails, place, near):
+            halves += 1 if free_at[near] > time else 2
+    return halves
 
 
 @register_jitable

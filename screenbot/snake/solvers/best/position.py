@@ -1,7 +1,7 @@
 """A state as arrays, seen on one set of streets, and the questions that `best` asks of it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +87,8 @@ class Position:
             return []  # walled off, which the search would take long to find out
         opens_at = self._opens_at()
         opens_at[self.food] = self.free_at[self.food] + 1  # the tail stays during a meal
-        return self._search(self.food, opens_at, style, horizon)
+        tolls = _inland_tolls(self.rules.board(), style.inland)
+        return self._search(self.food, opens_at, style, horizon, tolls)
 
     def escapes(self, style: Style, margin: int = 0, tolls: Ints | None = None) -> Escapes:
         """Routes that eat nothing, for a snake `margin` cells longer than this one.
@@ -137,3 +138,12 @@ class Position:
         tolls = np.zeros_like(dues) if tolls is None else tolls
         quest = Quest(self.streets, ground, self.free_at, opens_at, dues, tolls, to_go, expected)
         return search(quest, style, int(self.body[0]), self.heading, horizon)
+
+
+@lru_cache(maxsize=8)
+def _inland_tolls(board: Rules, toll: int) -> Ints:
+    """[cell, move]: from the toll at the centre, down to about minus that in the corners."""
+    across, down = np.meshgrid(np.linspace(-1, 1, board.cols), np.linspace(-1, 1, board.rows))
+    inland = (1 - np.hypot(across, down).ravel() * 4 / 3) * (not board.wrap)
+    tolls: Ints = np.rint(toll * inland).astype(np.int32)[open_ground(board).exits]
+    return tolls

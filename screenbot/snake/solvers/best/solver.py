@@ -18,18 +18,17 @@ from screenbot.snake.solvers.best.position import Escapes, Position
 from screenbot.snake.solvers.best.streets import NONE, Streets, streets_along, town_plan
 from screenbot.snake.solvers.planner import Planner
 
-ON_TIME = Style(width=48, per_cell=1, slack=6, sprawl=20, turn=0, risk=0)
+ON_TIME = Style(width=48, per_cell=1, slack=6, sprawl=40, turn=0, risk=0, exposure=10, inland=4)
 LATE_KEYS = ON_TIME._replace(per_cell=2, slack=8, turn=STEP // 4, risk=8 * STEP)
 ESCAPE = Style(width=32, per_cell=4, slack=0, sprawl=0, turn=0, risk=0)
 STALL = ESCAPE._replace(slack=8)
 LAST_RESORT = ESCAPE._replace(width=256, per_cell=64)
-TOLL_WEIGHT = 0.5 / STEP
-ROUTES_COMPARED = 5
+TOLL_WEIGHT = 0.45 / STEP
+ROUTES_COMPARED = 6
 IDLE_STEPS = 4  # planned at a time while there is no food
 
 # Free play lasts until the snake is this many sides long, or covers this share of the board.
-FREE_SIDES, FREE_SHARE = 2.5, 0.2
-FREE_SHARE_LATE_KEYS = 0.35  # streets run along walls and the body, where a late key is fatal
+FREE_SIDES, FREE_SHARE = 6.5, 0.4
 # With no more free cells than this, or than the body has, an untidy snake may never find its way
 # back to the streets. So it looks for a cycle of its own, and fasts until it has one.
 CRAMPED_CELLS = 48
@@ -45,7 +44,6 @@ class Best(Planner):
     def __init__(self, seed: int = 0, *, late_keys: bool = False) -> None:
         super().__init__(seed)
         self._style = LATE_KEYS if late_keys else ON_TIME
-        self._late_keys = late_keys
         self._own_streets: tuple[Rules, Streets] | None = None
         self._steps_fasted = 0
         self._way_out: Route | None = None
@@ -90,7 +88,7 @@ class Best(Planner):
 
     def _plays_freely(self, position: Position) -> bool:
         area = position.rules.area
-        share = FREE_SHARE_LATE_KEYS if self._late_keys else min(FREE_SIDES / area**0.5, FREE_SHARE)
+        share = min(FREE_SIDES / area**0.5, FREE_SHARE)
         next_length = position.full_length + position.rules.growth
         return next_length <= share * area and not _is_cramped(position)
 
