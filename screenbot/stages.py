@@ -173,7 +173,7 @@ class Explorer(Protocol[ProfileT]):
     def interrupt(self) -> None:
         """The latest keys were held back."""
 
-    def accepts(self, profile: ProfileT) -> bool:
+    def accepts(self, profile: ProfileT | None) -> bool:
         """Whether play may begin with this calibration."""
 
     def taught(self, profile: ProfileT) -> ProfileT:

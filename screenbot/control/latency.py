@@ -16,7 +16,7 @@ LAGS, LATENCIES = (
     axis.ravel() for axis in np.meshgrid(np.arange(-8, 26) / 10, [0.005, 0.015, 0.03, 0.05])
 )
 LEADS = np.arange(-1, 5)
-WAITS = np.arange(10) / 10  # ticks
+WAITS = np.arange(8) / 10  # ticks. Any later, and the next step could show first
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class LifeCycle:
 
     def should_nudge(self, waiting: bool, now: float, pause: float) -> bool:
         """Whether to press a key for a board that is `waiting`. Nudges come `pause` apart."""
+        self.nudges *= waiting
         if not waiting or self._nudge_at is None:
             self._nudge_at = now + FIRST_NUDGE_SECONDS
         if now < self._nudge_at or self.nudges >= MOST_NUDGES:

@@ -64,8 +64,9 @@ def explore_and_fit(
                 keys.let_go()
             if fitting and fitting.done():
                 result, fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
-                if not isinstance(result, str) and explorer.accepts(result):
-                    fitted = result
+                found = None if isinstance(result, str) else result
+                if explorer.accepts(found):
+                    fitted = found
                 else:
                     report(doubt := result if isinstance(result, str) else NOT_MOVING)
             if not (fitting or fitted or explorer.wants_time) and has_news and now >= due:

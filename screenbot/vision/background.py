@@ -53,6 +53,8 @@ class Foreground:
     """Each cell's number, counting down the columns."""
     colours: NDArray[np.int16]
     contrast: Values
+    mass: Values
+    """The mean contrast over the cell."""
     cover: Values
     """The share of the cell that is drawn on."""
     bulk: Values
@@ -151,6 +153,7 @@ def _foreground(samples: Image, gaps: Image, peaks: Image, floor: float) -> Fore
         places,
         (colours + 0.5).astype(np.int16),
         contrast,
+        mass,
         np.minimum(mass / contrast, 1),
         mass / nearby[:, 1],
         np.maximum(ramp(relative, BACKGROUND.glow), is_flat),

@@ -42,6 +42,12 @@ class Palette:
     def __bool__(self) -> bool:
         return bool(self._colours)
 
+    @property
+    def hues(self) -> int:
+        """How many sixths of the colour wheel its vivid colours lie in."""
+        vivid = (colour for colour in self._colours if max(colour) - min(colour) > OTHER_COLOUR)
+        return len({tuple(sorted(range(3), key=colour.__getitem__)) for colour in vivid})
+
     def gap_to(self, colour: Colour) -> int:
         return min([colour_gap(colour, known) for known in self._colours], default=255)
 
@@ -57,11 +63,11 @@ class Palette:
         self._colours = [known for known in self._colours if colour_gap(colour, known) > within]
         self._array = np.array(self._colours, np.int16)
 
-    def likeness(self, colours: NDArray[np.int16]) -> NDArray[np.float32]:
-        """For each of many colours, from 0 (unlike all) to 1."""
+    def likeness(self, colours: NDArray[np.int16], scale: ArrayLike = 1) -> NDArray[np.float32]:
+        """For each of many colours, from 0 (unlike all) to 1. Gaps are multiplied by `scale`."""
         if not self._colours:
             return np.zeros(len(colours), np.float32)
-        nearest = gap(colours[:, None], self._array).min(axis=1)
+        nearest = gap(colours[:, None], self._array).min(axis=1) * np.asarray(scale)
         return np.asarray(np.interp(nearest, (SAME_COLOUR, OTHER_COLOUR), (1, 0)), np.float32)
 
     def as_hex(self) -> tuple[str, ...]:

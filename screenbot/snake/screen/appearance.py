@@ -1,8 +1,9 @@
 """How unlike a snake's head, body and tail each cell looks."""
 
 import math
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class AppearanceParameters:
 
     blank: tuple[float, float, float] = (7.0, 1.5, 3.0)  # head, body and tail on an empty cell
     hidden: tuple[float, float, float] = (2.0, 0.5, 0.5)  # the same under something that stays
+    camouflaged: float = 0.4  # any of them, if it is in the head's colour
     joined: float = 0.9  # least gain where a thing that had stayed has changed
     drawn: float = 0.1  # gain for any drawing
     arrived: float = 2.0  # more, if the cell was once seen empty
@@ -28,10 +30,19 @@ class AppearanceParameters:
     edible: float = 2.5  # cost of a colour that only food has
     partial_head: float = 5.0  # cost of a head that is a mere sliver or glow
     odd_head: tuple[float, float] = (0.5, 5.5)  # cost of a new colour, as the head's is steadier
+    new_head: float = 1.2  # the most of that for a drawing as bold as its neighbours
+    new_bulk: tuple[float, float] = (0.35, 0.55)
+    bold: tuple[float, float] = (0.15, 0.4)  # of the head's mass, from a spark to a segment
+    boldest: tuple[float, float] = (0.6, 0.85)  # the same, for what cannot be a glow
     odd_tail: float = 0.8
     body_bulk: tuple[float, float] = (0.1, 0.35)  # of a neighbour's, from spill to a segment
     head_bulk: tuple[float, float] = (0.2, 0.5)
     askew: tuple[float, float, float] = (0.7, 0.1, 0.3)  # gain lost between these offsets
+    many_hues: int = 3  # of six, from which a snake may be any colour
+    any_hue: float = 0.6  # the likeness of a new colour to such a snake
+    vivid: float = 100.0  # contrast, below which colours are compared more strictly
+    strictest: float = 2.5
+    leading: tuple[float, float] = (0.35, 0.5)  # least cover and greatest offset of a missed head
     learning_rate: float = 0.2  # for each step
     sliding_gain: float = 1.25  # times its first cover, that a head which slides in comes to
 
@@ -51,19 +62,39 @@ class SnakeCosts(CellCosts):
     """The solid cells that were not so in the frame before."""
 
 
+class _Look(NamedTuple):
+    """One cell in one frame."""
+
+    colour: Colour
+    cover: float
+    bulk: float
+    mass: float
+
+    @classmethod
+    def of(cls, seen: Foreground, cell: Cell) -> "_Look":
+        values = (float(each[seen.index[cell]]) for each in (seen.cover, seen.bulk, seen.mass))
+        return cls(seen.colour(cell), *values)
+
+
 class SnakeAppearance:
     """The snake's colours, learnt from steps that the next step has borne out."""
 
     def __init__(self, looks: Looks, cols: int, rows: int) -> None:
         self.head, self.body, self._tail = Palette(looks.head), Palette(looks.body), Palette()
         self._head_cover = looks.head_cover
+        self.boldness = 1.0
+        """The usual mass of the head."""
         self._steadiness = 0.5
         """How often a new head has had a known colour."""
         self._sliding = float(looks.smooth)
         self._was_empty = np.zeros(cols * rows, bool)
         self._solid: Set[Cell] | None = None
-        self._head_looks: list[tuple[Colour, float]] = []
-        """The colour and cover of the head's cell in each frame since it was entered."""
+        self._head_bulk = 1.0
+        self._head_looks: list[_Look] = []
+        """The head's cell in each frame since it was entered."""
+        self._ahead: dict[Cell, _Look] = {}
+        """What was drawn beside it in the first of those."""
+        self._was_led = False
 
     @property
     def is_sliding(self) -> bool:
@@ -72,11 +103,17 @@ class SnakeAppearance:
     def costs(self, seen: Foreground, food: Palette, hiding: Mapping[Cell, bool]) -> SnakeCosts:
         """`hiding` is the cells whose things may cover the snake: True if it has changed."""
         p = APPEARANCE
-        like_head = self.head.likeness(seen.colours)
-        like = np.maximum(like_head, self.body.likeness(seen.colours))
+        is_learnt = self.boldness > 1
+        # A faint drawing has to match more closely, or a shadow would pass for a dark snake.
+        scale = np.clip(p.vivid / seen.contrast, 1, p.strictest)
+        like_head = self.head.likeness(seen.colours, scale)
+        like = np.maximum(like_head, self.body.likeness(seen.colours, scale))
         filled = ramp(seen.cover / self._head_cover, p.head_bulk)
-        solid = np.maximum(seen.own * ramp(seen.bulk, p.body_bulk), like * filled)
-        whole = np.maximum(seen.own * ramp(seen.bulk, p.head_bulk), like_head * filled)
+        mass = seen.mass / self.boldness
+        own = np.maximum(seen.own * ramp(mass, p.bold), ramp(mass, p.boldest) * is_learnt)
+        bulk = seen.bulk / self._head_bulk
+        solid = np.maximum(own * ramp(bulk, p.body_bulk), like * filled)
+        whole = np.maximum(own * ramp(bulk, p.head_bulk), like_head * filled)
         has_arrived, empty = self._was_empty[seen.places], np.ones_like(self._was_empty)
         empty[seen.places[solid > 0.15]] = False
         self._was_empty |= empty
@@ -87,21 +124,24 @@ class SnakeAppearance:
         odd_head = min(max(-math.log(1.001 - self._steadiness), p.odd_head[0]), p.odd_head[1])
         # A colour that the snake has nowhere may be a spark over the head, and so says less.
         odd = odd_head * (1 - like_head) * (1 + like) / 2 * bool(self.head)
-        head = (
-            body
-            + p.partial_head * (1 - whole)
-            + odd
-            + (like - like_head) * p.familiar * solid * placed
-        )
+        odd += (like - like_head) * p.familiar * solid * placed
+        # Whatever its colour, a whole cell that has arrived in front of the snake is its head.
+        odd -= np.maximum(0, odd - p.new_head) * has_arrived * own * ramp(bulk, p.new_bulk)
+        head = body + p.partial_head * (1 - whole) + odd
         tail = body + p.odd_tail * (1 - self._tail.likeness(seen.colours)) * bool(self._tail)
         labels = {
             label: dict(zip(seen.cells, values.tolist(), strict=True))
             for label, values in ((HEAD, head), (BODY, body), (TAIL, tail))
         }
-        for costs, hidden in zip(labels.values(), p.hidden, strict=True):
-            for cell, has_changed in hiding.items():
-                costs[cell] = min(costs[cell], -p.joined) if has_changed else hidden
+        for cell, has_changed in hiding.items():
+            # A thing that looks just like the head would not change if the head were there.
+            twin = float((like_head * filled)[seen.index[cell]]) if cell in seen.index else 0
+            for costs, hidden in zip(labels.values(), p.hidden, strict=True):
+                unseen = hidden + twin * (p.camouflaged - hidden)
+                costs[cell] = min(costs[cell], -p.joined) if has_changed else unseen
         is_solid = solid > 0.5
+        if self.body.hues >= p.many_hues:
+            like = np.maximum(like, p.any_hue * (1 - food.likeness(seen.colours)))
         segments = {
             cell: likeness
             for cell, likeness, yes in zip(
@@ -118,9 +158,18 @@ class SnakeAppearance:
     def likeness(self, colour: Colour) -> float:
         return float(min(self.head.gap_to(colour), self.body.gap_to(colour)) < OTHER_COLOUR / 2)
 
-    def watch_head(self, seen: Foreground, cell: Cell) -> None:
-        if cell in seen.index:
-            self._head_looks.append((seen.colour(cell), float(seen.cover[seen.index[cell]])))
+    def watch_head(self, seen: Foreground, head: Cell, free: Iterable[Cell]) -> None:
+        """`free` is the cells beside it in which nothing is known to be."""
+        if not self._head_looks:
+            cover, offset = APPEARANCE.leading
+            drawn = ((cell, seen.index[cell]) for cell in free if cell in seen.index)
+            self._ahead = {
+                cell: _Look.of(seen, cell)
+                for cell, at in drawn
+                if seen.own[at] > 0.5 and seen.cover[at] > cover and seen.offset[at] < offset
+            }
+        if head in seen.index:
+            self._head_looks.append(_Look.of(seen, head))
             del self._head_looks[1:-8]
 
     def stepped(self, seen: Foreground, body: Sequence[Cell], *, trusted: bool) -> None:
@@ -128,16 +177,24 @@ class SnakeAppearance:
         looks, self._head_looks = self._head_looks, []
         if not (trusted and looks):
             return
-        rate, (first, first_cover) = APPEARANCE.learning_rate, looks[0]
-        self._steadiness += rate * ((self.head.gap_to(first) < OTHER_COLOUR / 2) - self._steadiness)
-        cover = max(cover for _, cover in looks)
-        self._head_cover += rate * (cover - self._head_cover)
-        slid = len(looks) > 1 and cover > APPEARANCE.sliding_gain * first_cover
-        self._sliding += 2 * rate * (slid - self._sliding) * (1 if slid else 0.3)
-        for colour in {first, looks[len(looks) // 2][0], looks[-1][0]}:
+        rate, leader = APPEARANCE.learning_rate, self._ahead.get(body[0])
+        if leader and self._was_led:  # what keeps going before the head is the real head
+            self.head, looks, rate = Palette(), [leader], 1.0
+        self._was_led = leader is not None
+        first, fullest = looks[0], max(looks, key=lambda look: look.cover)
+        is_known = self.head.gap_to(first.colour) < OTHER_COLOUR / 2
+        self._steadiness += rate * (is_known - self._steadiness)
+        self._head_cover += rate * (fullest.cover - self._head_cover)
+        self._head_bulk += rate * (fullest.bulk - self._head_bulk)
+        self.boldness += max(rate, self.boldness == 1) * (fullest.mass - self.boldness)
+        slid = len(looks) > 1 and fullest.cover > APPEARANCE.sliding_gain * first.cover
+        self._sliding += 2 * APPEARANCE.learning_rate * (slid - self._sliding) * (1 if slid else 0.3)
+        for colour in {first.colour, looks[len(looks) // 2].colour, looks[-1].colour}:
             self.head.add(colour)
         for cell in {*body[1 :: max(1, len(body) // 3)], *body[1:][-1:]} & seen.index.keys():
-            if seen.own[seen.index[cell]] > 0.5:
+            index = seen.index[cell]
+            is_bold = seen.mass[index] > APPEARANCE.bold[1] * self.boldness
+            if seen.own[index] > 0.5 and (is_bold or seen.offset[index] < APPEARANCE.askew[2]):
                 self.body.add(seen.colour(cell))
                 if cell == body[-1]:
                     self._tail.add(seen.colour(cell))

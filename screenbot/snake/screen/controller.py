@@ -1,5 +1,6 @@
 """Steers a moving snake: at most one key a tick, aimed at the state in which it will land."""
 
+import math
 from dataclasses import dataclass, replace
 
 from screenbot.control.keys import KeyFinder
@@ -8,6 +9,7 @@ from screenbot.snake.rules import MOVES, Move, Rules, State, follow, step
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.planner import MovePlanner, free_run, plan_of
 from screenbot.stages import KeyEvent, Plan
+from screenbot.tracking.ticks import USUAL_PERIOD
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class TurnParameters:
 
     overdue: float = 0.3  # ticks for which a frame is awaited, when a turn cannot be late
     last_chance: float = 0.6  # ticks after its moment, beyond which a key would miss its step
+    between_keys: float = 0.15  # ticks, so that a flickering estimate cannot cause a burst
+    half_frame: float = 0.008  # seconds: a key goes with the frame that is nearest its moment
     late_steps: int = 1  # for which a turn that has not shown may still land
     trial_leads: int = 3  # that a trial turn must be safe for
     trial_run: int = 3  # free cells that it must lead into
@@ -45,6 +49,7 @@ class TurnController:
         self._planner, self._keys, self._latency = planner, keys, latency
         self.plan = Plan()
         self.missed = 0
+        self._sent_at = -math.inf
         self._aim = Aim(0, 0)
         self._probe: float | None = None
         self._aimed_for: tuple[float, bool] | None = None
@@ -72,17 +77,19 @@ class TurnController:
 
     def stepped(self, seen: SnakeEstimate, steps: int) -> None:
         """Match the turns that have shown with the keys that were sent."""
-        for back in reversed(range(min(steps, len(seen.moves) - 1))):
+        if steps <= 0:  # the estimate was revised, so what was decided from it may not hold
+            self._decided = min(self._decided, seen.steps + self._aim.lead)
+        for back in reversed(range(min(max(1, steps), len(seen.moves)))):
             move, number = seen.moves[back], seen.steps - back
-            turn = next((t for t in self.flying if t.move is move and t.after < number), None)
-            if turn and move is not seen.moves[back + 1]:
+            turn = next((t for t in self.flying if t.move is move and t.after <= number), None)
+            # Some games let a key redirect the step that is already showing.
+            if turn and (turn.after == number or seen.moves[back + 1 :][:1] not in ((), (move,))):
                 self.missed += self.flying.index(turn)
                 del self.flying[: self.flying.index(turn) + 1]
                 self.flying = [t for t in self.flying if t.move is not move or t.due > turn.due + 1]
                 self._keys.weigh(turn.way, worked=True)
-                self._landed.append(
-                    (turn.wait, seen.ticks.period, number - turn.after - 1, seen.sliding)
-                )
+                lead = number - turn.after - 1
+                self._landed.append((turn.wait, seen.ticks.period, lead, seen.sliding))
         while self.flying and seen.steps >= self.flying[0].due + TURNS.late_steps:
             turn = self.flying.pop(0)
             if turn.move is not seen.moves[0]:
@@ -94,7 +101,10 @@ class TurnController:
         ticks = seen.ticks
         if self._aimed_for is None:
             self._take_aim(seen)
-        phase, shown = ((time - ticks.latest) / ticks.period for time in (now, captured))
+        if now - self._sent_at < TURNS.between_keys * min(ticks.period, USUAL_PERIOD):
+            return []
+        times = now, captured + TURNS.half_frame
+        phase, shown = ((time - ticks.latest) / ticks.period for time in times)
         if any(turn.is_trial for turn in self.flying) and self._has_room(seen, 2):
             return []
         if not self.flying and (trial := self._trial(seen)):
@@ -209,6 +219,7 @@ class TurnController:
 
     def _send(self, turn: Turn, now: float, cause: float | None) -> list[KeyEvent]:
         self.flying.append(turn)
+        self._sent_at = now
         return self._keys.press(turn.move, now, cause)
 
 

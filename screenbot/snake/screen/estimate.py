@@ -38,6 +38,8 @@ class SnakeEstimate:
     """The colours of items that have made the snake shorter."""
     misfit: float
     margin: float
+    offset: float
+    """How far the first segments are drawn from the middles of their cells."""
 
     @property
     def food(self) -> list[Cell]:

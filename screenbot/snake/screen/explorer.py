@@ -53,6 +53,7 @@ class SnakeExplorer:
         """The turn that has not shown yet, when it was sent, and in which way."""
         self._left_behind: Move | None = None
         self._turns = self._ignored = self._unanswered = self._nudges = 0
+        self._is_retry = False
         self._openings: list[Move] = []
         self._nudge_at = 0.0
         self.target = Box(0, 0, 0, 0)
@@ -72,8 +73,11 @@ class SnakeExplorer:
             return True
         return self._sent is None and mover.free_run(frame, mover.way) >= EXPLORER.roomy - 1
 
-    def accepts(self, profile: SnakeProfile) -> bool:
+    def accepts(self, profile: SnakeProfile | None) -> bool:
         """A board at rest is only a reason to press a key. Movement has to bear it out."""
+        self._openings = []
+        if profile is None:
+            return False
         if not profile.looks.head and self._frame:
             seen = SnakeTracker(profile).read(self._frame)
             if isinstance(seen, SnakeEstimate) and not self._mover:
@@ -119,10 +123,12 @@ class SnakeExplorer:
         if self._sent:
             move, time, way = self._sent
             if mover.way == move.delta:
-                self._keys.weigh(way, worked=True)
-                self._turns += 1
-            elif now - time > seconds(EXPLORER.answer):
+                if not self._is_retry:  # else it may be the late answer to another key
+                    self._keys.weigh(way, worked=True)
+                self._turns, self._is_retry = self._turns + 1, False
+            elif now - time > seconds(EXPLORER.answer) or self._cannot_wait(mover, frame, time):
                 self._keys.weigh(way, worked=False)
+                self._is_retry = True
                 self._ignored, self._unanswered = self._ignored + 1, self._unanswered + 1
             else:
                 return []
@@ -137,6 +143,12 @@ class SnakeExplorer:
         move = self._best_turn(mover, frame)
         self._sent, self._left_behind = (move, now, self._keys.way), MOVE_OF[mover.way]
         return self._keys.press(move, now, None)
+
+    def _cannot_wait(self, mover: Mover, frame: Frame, sent: float) -> bool:
+        """Whether a key that may be the wrong one has had its step, and a crash is near."""
+        has_stepped = mover.moved - sent > EXPLORER.shortest_leg * mover.width / mover.speed
+        is_doubtful = has_stepped and not self._keys.is_proven and not self._is_retry
+        return is_doubtful and mover.free_run(frame, mover.way) < EXPLORER.near - 1
 
     def _best_turn(self, mover: Mover, frame: Frame) -> Move:
         """To the side with room. Given room on both, it doubles back, and so stays in one place."""
@@ -155,6 +167,7 @@ class SnakeExplorer:
             return []
         if self._nudges:
             self._keys.weigh(self._keys.way, worked=False)
+            self._is_retry = True
         move = self._openings[self._nudges // 2 % len(self._openings)]
         self._nudges, self._nudge_at = self._nudges + 1, now + EXPLORER.nudge_seconds
         return self._keys.press(move, now, None)

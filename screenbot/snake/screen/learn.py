@@ -17,13 +17,14 @@ from screenbot.snake.screen.tracker import SnakeTracker
 from screenbot.stages import Correction, Mark
 from screenbot.vision.background import BackgroundModel
 from screenbot.vision.empty_board import FAINTEST, bare, empty_board
-from screenbot.vision.palette import OTHER_COLOUR, Palette, gap
+from screenbot.vision.palette import OTHER_COLOUR, Palette, colour_gap, gap
 from screenbot.vision.samples import from_text, mean_colours, sample, to_text
 
 MOST_SCENES = 2
 MEDIAN_FRAMES = 9
 ENOUGH_STEPS = 2
 CLEAN_MISFIT, CLEAN_SHARE = 3.0, 0.5  # most steps of a snake leave nothing unexplained
+MOST_OFFSET = 0.75  # a snake that keeps to one side of its cells has smaller ones
 MOST_ITEMS_AT_REST = 8
 MOST_CHANGES_AT_REST = 4
 SMALLEST_SIDE = 4
@@ -38,6 +39,10 @@ class _Reading:
 
     profile: SnakeProfile
     estimates: list[SnakeEstimate]
+
+    @property
+    def offset(self) -> float:
+        return float(np.median([seen.offset for seen in self.estimates] or [0]))
 
     @property
     def steps(self) -> list[tuple[SnakeEstimate, SnakeEstimate]]:
@@ -92,13 +97,6 @@ def learn(
     return profile
 
 
-def fit_of(frames: Sequence[Frame], profile: SnakeProfile) -> float:
-    """How well a learnt profile explains the frames: its clean steps, less the others."""
-    clip = [(sample(f, profile.grid, rims=profile.looks.hollow), f.time) for f in frames]
-    reading = _read(clip, profile)
-    return reading.clean_steps - sum(min(1, b.misfit / CLEAN_MISFIT) for _, b in reading.steps)
-
-
 def _with_looks(profile: SnakeProfile, **looks: object) -> SnakeProfile:
     return profile.changed(looks=profile.looks.model_copy(update=looks))
 
@@ -116,7 +114,8 @@ def _best_reading(clip: Clip, profile: SnakeProfile) -> _Reading | None:
             spread = [samples for samples, _ in scene[:: math.ceil(len(scene) / MEDIAN_FRAMES)]]
             first = _read(scene, _with_looks(profile, ground=to_text(empty_board(spread))))
             # A second viewing reads the first frames too, now that the looks are known.
-            readings.append(_read(scene, first.profile) if first.profile.looks.head else first)
+            readings += [_read(scene, first.profile)] if first.profile.looks.head else []
+    readings = [reading for reading in readings if reading.offset < MOST_OFFSET]
     convincing = (reading for reading in readings if reading.is_convincing)
     return max(convincing, key=lambda reading: reading.clean_steps, default=None)
 
@@ -163,10 +162,12 @@ def _is_a_start(seen: SnakeEstimate, samples: Image) -> bool:
     """A word on a menu can pass for a snake, but it does not sit in the middle of its cells."""
     drawn = BackgroundModel(bare(samples)).subtract(samples)
     items = sum(thing.kind is Kind.ITEM for thing in seen.things)
-    offsets = drawn.offset[[drawn.index[cell] for cell in seen.body if cell in drawn.index]]
+    # Food that touches an end of the snake passes for its head.
+    ends = [drawn.colour(cell) for cell in (seen.body[0], seen.body[-1]) if cell in drawn.index]
+    items += len(seen.body) > 2 and len(ends) == 2 and colour_gap(*ends) > OTHER_COLOUR
     crowded = len(drawn.cells) - len(seen.body) > 2 * MOST_ITEMS_AT_REST
-    centred = np.median(offsets) < (0.05 if crowded else 0.2)
-    return bool(centred) and min(spans(seen.body)) == 1 and 0 < items <= MOST_ITEMS_AT_REST
+    centred = seen.offset < (0.05 if crowded else 0.2)
+    return centred and min(spans(seen.body)) == 1 and 0 < items <= MOST_ITEMS_AT_REST
 
 
 def _corrected(profile: SnakeProfile, correction: Correction) -> Looks:

@@ -38,12 +38,15 @@ class MealCounter:
         """The length once all that was eaten has been added."""
         growth = UNKNOWN_GROWTH if self.growth is None else self.growth
         expected = self._length + growth * len(self._eaten)
-        return max(expected, showing - sliding)
+        return max(expected, showing - sliding, 1)
 
     def ate(self, item: Thing) -> None:
         if all(item.cell != other.cell for other in self._eaten[-1:]):
             self._eaten.append(item)
             self._lengths.clear()
+
+    def missed(self, item: Thing) -> None:
+        self._eaten = [other for other in self._eaten if other.cell != item.cell]
 
     def stepped(self, length: int, sliding: bool) -> tuple[list[Thing], int]:
         """Note the least length during a step. Returns items just judged, and the growth."""

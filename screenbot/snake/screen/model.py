@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
+from operator import eq
 
 from screenbot.geometry import Cell
 from screenbot.snake.rules import Move, State, step
@@ -26,6 +27,7 @@ class MotionParameters:
     on_time: float = 0.7  # ticks
     overdue: float = 0.5  # each frame with no step, once one is due
     skipped: tuple[float, float] = (1.5, 3.5)  # each further step, with a clock and without
+    new_food: float = -1.0  # a meal, as something appears elsewhere
     retract: float = 3.0  # taking back the last step
     reorder: float = 0.5  # the tail was at another place in the part whose order is a guess
     repair: float = 3.0  # keeping the head's path, and finding the rest anew
@@ -39,7 +41,7 @@ class MotionParameters:
     most_heads: int = 8  # tried in one cold start
     longest_at_rest: int = 12  # cells, for a snake of unknown colours that has not moved
     contradicted: tuple[float, float] = (5.5, 0.35)  # the most that is explained, and per cell
-    omitted: tuple[float, float] = (24.0, 0.5)  # the same, for a snake that is not stepping
+    omitted: tuple[float, float] = (16.0, 0.5)  # the same, for a snake that is not stepping
 
 
 MOTION = MotionParameters()
@@ -106,21 +108,20 @@ class SnakeModel:
             path = state.path[1:]
             time = state.time and state.time - self.ticks.period
             back = Track(path, (), state.run - 1, state.steps - 1, time, state.origin)
-            yield back.resized(length), MOTION.retract
+            yield back.resized(min(length, _until_repeated(path))), MOTION.retract
         for cells, prior in self._routes(state, costs, actions):
             steps = len(cells)
             prior += MOTION.skipped[age is None] * (steps - 1)
             if age is not None:
-                prior += MOTION.early * min(
-                    1, max(0, steps - 1 + MOTION.on_time - age) / MOTION.on_time
-                )
+                haste = (steps - 1 - age) / MOTION.on_time + 1
+                prior += MOTION.early * min(1, max(0, haste))
             path = (*cells[::-1], *state.path)
             moved = Track(path, (), state.run + steps, state.steps + steps, now, state.origin)
             # A tail that is drawn late may still show in the cell that the head has entered.
-            longest = min(path.index(c, steps) if c in path[steps:] else len(path) for c in cells)
+            longest = _until_repeated(path)
             yield from _lengths(moved, length + self.is_growing, prior, longest, steps)
             if cells[-1] in costs.hiding and length < longest:  # a meal
-                yield moved.resized(length + 1), prior
+                yield moved.resized(length + 1), prior + MOTION.new_food * bool(costs.arrivals)
             if (reordered := self._reordered(moved, length + steps, costs)) is not None:
                 yield reordered, prior + MOTION.reorder
 
@@ -234,6 +235,14 @@ class SnakeModel:
             return is_neck or colour_gap(colour(cell), colour(near)) < OTHER_COLOUR
 
         return self._torus.spread(start, joins)
+
+
+def _until_repeated(path: Sequence[Cell]) -> int:
+    """How many cells come before the first that the path visits twice."""
+    distinct = tuple(dict.fromkeys(path))
+    if len(distinct) == len(path):
+        return len(path)
+    return sum(takewhile(bool, map(eq, distinct, path)))
 
 
 def _lengths(

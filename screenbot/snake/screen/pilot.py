@@ -107,9 +107,9 @@ class SnakePilot:
             self._steps_in_life += 1
             if seen.life:
                 life.moved(seen.life, seen.score)
-        elif not before or len(seen.moves) <= 1:
+        elif not before or (len(seen.moves) <= 1 and steps):
             self._controller.let_go()
-        self._controller.stepped(seen, max(1, steps))
+        self._controller.stepped(seen, steps)
         self._stepped_at, self._is_steering = captured, True
         if self._steps_in_life == SETTLED_STEPS:
             self._tick_ms = round(seen.ticks.period * 1000, 1)
@@ -130,6 +130,7 @@ class SnakePilot:
             phase = Phase.PAUSED
         if self._life.is_under_way:
             self._life.stopped(phase)
+        self._controller.missed += len(self._controller.flying) * (phase is Phase.LOST)
         self._steps_in_life *= phase is Phase.PAUSED
         self._is_steering = False
         self._controller.let_go()

@@ -20,9 +20,9 @@ class RuleParameters:
     crashed: float = -4.0  # against one that the last step of a life relied on
     slow_crossing: float = -1.0  # against wrap: some games keep the head off the board for a tick
     late_step: float = 1.7  # ticks after which a step has taken an extra one
-    food_there: float = 2.0  # for an outer row or column being playable
     jumped: tuple[float, float] = (-1.5, 2.5)  # a meal without a jump, and with one
     roomy: float = 0.15  # share of the board up to which the snake can spare the outer cells
+    caution: float = 1.5  # times the columns plus rows: steps without a meal for which it does
     last_cells: int = 3  # of an odd board, which only following the tail can fill
 
 
@@ -39,6 +39,7 @@ class RuleEstimator:
         cells = Rules(cols, rows).open_cells()
         ends = (1, 0), (0, cols - 1), (1, rows - 1), (0, 0)
         self._lines = [(frozenset(c for c in cells if c[axis] == at), Odds()) for axis, at in ends]
+        self._hungry = 0
         self._on_trust: list[Odds] = []
         """The rules that the latest step relied on. The next step proves them."""
 
@@ -47,6 +48,7 @@ class RuleEstimator:
         for odds in self._on_trust:
             odds.weigh(RULES.survived)
         head, steps = seen.body[0], seen.steps - before.steps
+        self._hungry = self._hungry + 1 if seen.eaten == before.eaten else 0
         self._on_trust = [odds for line, odds in self._lines if head in line]
         if crosses_edge(*seen.path[:2]):
             if interval < RULES.late_step:
@@ -76,16 +78,19 @@ class RuleEstimator:
 
     def rules(self, seen: SnakeEstimate, food: frozenset[Cell], avoided: frozenset[Cell]) -> Rules:
         """The rules that are safe to plan by."""
-        roomy = seen.full_length < RULES.roomy * seen.cols * seen.rows
+        # Caution can put the food out of reach, so it lapses when the snake goes hungry.
+        is_cautious = self._hungry < RULES.caution * (seen.cols + seen.rows)
+        roomy = is_cautious and seen.full_length < RULES.roomy * seen.cols * seen.rows
+        near_food = {(c + a, r + d) for c, r in food for a, d in (move.delta for move in MOVES)}
         walls = set(avoided)
         for line, odds in self._lines:
-            unproven = odds.value <= 0 and roomy and line.isdisjoint(food) and bool(food)
+            unproven = odds.value <= 0 and roomy and line.isdisjoint(near_food) and bool(food)
             if (unproven or odds.verdict is False) and line.isdisjoint(seen.body):
-                walls |= line - food if unproven else line
+                walls |= line
         growth = UNKNOWN_GROWTH if seen.growth is None else seen.growth
         wrap, follows = bool(self.wrap.verdict), bool(self.tail_follows.verdict)
         rules = Rules(seen.cols, seen.rows, wrap, growth, follows and not seen.sliding)
-        if self.jumps.value > 0:
+        if self.jumps.verdict or (is_cautious and self.jumps.value > 0):
             walls |= _fatal_approaches(replace(rules, walls=avoided), food) - {*seen.body, *food}
         return replace(rules, walls=frozenset(walls))
 

@@ -44,9 +44,11 @@ class TargetChooser:
         """The cells to go for, and those to keep out of."""
         best, starved = self._best_odds(seen), self._hungry - seen.full_length - SEARCH_STEPS
         tour = 2 * (seen.cols + seen.rows)
-        if best > HOPELESS:
+        if best > 0:
             self._hungry = 0
-        if best > HOPELESS or (starved > tour and seen.things):
+        # A doubtful thing can wait, since the real food may be about to show.
+        is_worth_trying = best > HOPELESS and self._hungry > BLINK_STEPS
+        if best > 0 or is_worth_trying or (starved > tour and seen.things):
             floor = min(PROVEN + 2, best - NEAR_THE_BEST * (best > PROVEN))
             self._food = frozenset(t.cell for t in seen.things if self._odds(t) >= floor)
         elif self._hungry > BLINK_STEPS or not self._food.isdisjoint(seen.body):

@@ -1,6 +1,7 @@
 """Everything on the board that is not the snake, with the odds that each is food."""
 
-from collections.abc import Collection, Iterator, Set
+import math
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 
@@ -17,8 +18,11 @@ AROUND = [(across, down) for across in (-1, 0, 1) for down in (-1, 0, 1)]
 class ThingParameters:
     """What makes a thing, and the evidence that it is food, as logs of odds."""
 
-    centred: float = 0.6  # the greatest offset of a thing that is believed at first sight
+    centred: float = 0.6  # the greatest offset at which a thing is no spark or tongue
+    leaning: float = 0.35  # the least offset of a part of something larger
+    faint: float = 0.25  # of the head's mass, below which it may be one anywhere
     settling: int = 3  # steps for which any other must stay
+    spawn: int = 8  # steps for which a change in a wall must stay, to be food
     memory: int = 2  # steps for which one that has gone can still be eaten
     sparks: tuple[int, int] = (6, 12)  # cells and steps around a meal, in which less is believed
     swelling: float = 1.25  # times its greatest cover, at which a thing has become something else
@@ -28,6 +32,7 @@ class ThingParameters:
     proven: float = 6.0  # in the colour of a meal
     known_wall: float = -6.0
     colourful: float = 1.5
+    sole: float = 1.5  # the only item, and new since the last meal
     grey_block: float = -2.0
     off_centre: float = -2.0  # for each unit of offset
     each_twin: float = -1.2  # for each other thing of its colour, up to three
@@ -86,13 +91,21 @@ class ThingMap:
         self._spots: dict[Cell, _Spot] = {}
         self._passed: dict[Cell, _Spot] = {}
         self._groups: dict[Cell, set[Cell]] = {}
+        self._parts: dict[Cell, set[Cell]] = {}
+        """For each cell in `_passed`, the group that it was in."""
+        self._altered: dict[Cell, int] = {}
+        """The step since which each part of a wall has looked different."""
         self._remains: set[Cell] = set()
-        self._meal: tuple[Cell, int] | None = None
+        self._meal: tuple[Thing, int] | None = None
         self._meals = self._step = 0
 
     @property
     def cells(self) -> Collection[Cell]:
         return self._spots.keys()
+
+    def holds(self, cell: Cell) -> bool:
+        """Whether something has been in this cell since before the latest step."""
+        return cell in self._spots and self._spots[cell].is_believed
 
     def hiding(self, seen: Foreground) -> dict[Cell, bool]:
         """The cells whose things could cover the snake, and whether each has changed."""
@@ -107,15 +120,20 @@ class ThingMap:
         spot, group = self._spots.pop(cell, None), self._groups.get(cell, set())
         if spot is None or not spot.is_believed:
             return None
-        self._passed[cell] = spot
+        self._passed[cell], self._parts[cell] = spot, group
         item = next((t for t in self.things if t.cell in group and t.kind is Kind.ITEM), None)
         if item:
-            self._remains, self._meal = group - {cell}, (cell, self._step)
+            self._remains, self._meal = group - {cell}, (item, self._step)
             self._meals += 1
             for part in group:
                 self._spots.pop(part, None)
         self._classify()
         return item
+
+    def missed(self, cell: Cell) -> None:
+        """The head only seemed to enter this cell. Its item will be seen afresh."""
+        self._passed.pop(cell, None)
+        self._remains, self._meal, self._meals = set(), None, self._meals - 1
 
     def fed(self, item: Thing) -> None:
         """The item made the snake grow."""
@@ -124,32 +142,57 @@ class ThingMap:
         self._passed.pop(item.cell, None)
         self._classify()
 
-    def update(self, seen: Foreground, snake: Set[Cell], step: int) -> list[Cell]:
+    def update(self, seen: Foreground, snake: Sequence[Cell], step: int, boldness: float) -> list[Cell]:
         """Take in a frame. Returns the cells whose things have proved to be mere pictures."""
-        self._step, changed, pictures = step, False, []
+        self._step, changed, pictures, taken = step, False, [], set(snake)
         self._remains &= seen.index.keys()
-        showing = seen.index.keys() - snake - self._remains
-        for cell in self._passed.keys() - snake:
+        for cell in self._passed.keys() - taken:
             if _is_as_before(self._passed.pop(cell), seen, cell):
                 pictures.append(cell)
+        # What holds for one cell of a wall or a word holds for the rest.
+        groups = [self._parts.pop(cell, set()) for cell in pictures] + self._spawned_on(seen, taken)
+        for cell in set[Cell]().union(*groups) - taken:
+            if self._spots.pop(cell, None):
+                changed = True
+                pictures.append(cell)
+        showing = seen.index.keys() - taken - self._remains
         for cell in showing.difference(pictures):
-            changed |= self._see(cell, seen)
+            changed |= self._see(cell, seen, snake[0], boldness)
         for cell in self._spots.keys() - showing:
             spot = self._spots[cell]
             changed |= spot.is_showing and spot.is_believed
             spot.is_showing = False
-            if cell in snake or not spot.is_believed or not 0 <= step - spot.seen <= THINGS.memory:
+            if cell in taken or not spot.is_believed or not 0 <= step - spot.seen <= THINGS.memory:
                 changed |= self._spots.pop(cell).is_believed
         self.pictures.update(pictures)
         if changed:
             self._classify()
         return pictures
 
-    def _see(self, cell: Cell, seen: Foreground) -> bool:
+    def _spawned_on(self, seen: Foreground, snake: Set[Cell]) -> list[set[Cell]]:
+        """The rest of each wall in which something new has stayed, while no food is in sight.
+
+        Food never appears in a real wall, so that is a shadow or a score box.
+        """
+        if any(thing.food_odds > 0 for thing in self.things):
+            self._altered = {}
+            return []
+        walls = {t.cell for t in self.things if t.is_showing and t.kind is not Kind.ITEM}
+        self._altered = {
+            cell: self._altered.get(cell, self._step)
+            for cell in self._spots.keys() & (walls - snake)
+            if not _is_as_before(self._spots[cell], seen, cell)
+        }
+        cells = {cell for cell, since in self._altered.items() if self._step - since > THINGS.spawn}
+        for cell in cells:
+            del self._spots[cell]
+        return [self._groups[cell] - cells for cell in cells]
+
+    def _see(self, cell: Cell, seen: Foreground, head: Cell, boldness: float) -> bool:
         """Whether the things have changed by what this cell shows."""
         index, colour, spot = seen.index[cell], seen.colour(cell), self._spots.get(cell)
         is_own = seen.own[index] > 0.5
-        if spot is None or not (spot.is_believed or colour_gap(colour, spot.colour) < OTHER_COLOUR):
+        if spot is None or not (spot.is_believed or colour_gap(colour, spot.colour) < SAME_COLOUR):
             if not is_own:
                 return False
             spot = self._spots[cell] = _Spot(colour, 0, 9, self._step, self._meals, self._step)
@@ -157,27 +200,32 @@ class ThingMap:
         spot.seen, spot.is_showing = self._step, True
         cover, offset = float(seen.cover[index]), float(seen.offset[index])
         # It may pop up or fade in. Later changes are the head's doing, or a pulse.
-        if not spot.is_believed or self._step - spot.born <= 1:
+        if self._step - spot.born <= 1:
             changed |= spot.is_believed and colour_gap(colour, spot.colour) > SAME_COLOUR / 2
             spot.colour, spot.offset = colour, offset
-        if (
-            (colour_gap(colour, spot.colour) < SAME_COLOUR
-            and cover < spot.cover + 0.2)
-            or not spot.is_believed
-        ):
+        is_same = colour_gap(colour, spot.colour) < SAME_COLOUR and cover < spot.cover + 0.2
+        if is_same or not spot.is_believed:
             spot.cover = max(spot.cover, cover)
         if is_own and not spot.is_believed:
-            is_plain = cover > THINGS.block_cover or self.food.gap_to(colour) <= SAME_COLOUR / 2
-            at_once = offset < THINGS.centred and (is_plain or not self._may_be_spark(cell))
-            spot.is_believed = changed = at_once or self._step - spot.born >= THINGS.settling
+            has_stayed = self._step - spot.born >= THINGS.settling
+            is_faint = seen.mass[index] < THINGS.faint * boldness
+            is_doubtful = self._may_be_effect(cell, spot, head, bool(is_faint))
+            spot.is_believed = changed = has_stayed or not is_doubtful
         return changed
 
-    def _may_be_spark(self, cell: Cell) -> bool:
-        if self._meal is None:
+    def _may_be_effect(self, cell: Cell, spot: _Spot, head: Cell, is_faint: bool) -> bool:
+        """Whether it could be a tongue, or a spark from a meal."""
+        eaten, step = self._meal or (None, -math.inf)
+        apart = self.food.gap_to(spot.colour)
+        apart = min(apart, colour_gap(spot.colour, eaten.colour)) if eaten else apart
+        is_centred = spot.offset < THINGS.centred
+        if is_centred and (spot.cover > THINGS.block_cover or apart <= SAME_COLOUR / 2):
             return False
-        (col, row), step = self._meal
-        near = max(abs(cell[0] - col), abs(cell[1] - row)) <= THINGS.sparks[0]
-        return near and self._step - step <= THINGS.sparks[1]
+        if eaten and self._step - step <= THINGS.sparks[1]:
+            is_faint |= max(spans((cell, eaten.cell))) <= THINGS.sparks[0] + 1
+        from_head = abs(cell[0] - head[0]) + abs(cell[1] - head[1])
+        is_stray = spot.offset > 1 or from_head <= (bool(self.things) if is_centred else 3)
+        return is_stray or (is_faint and eaten is not None)
 
     def _classify(self) -> None:
         spots = {cell: spot for cell, spot in self._spots.items() if spot.is_believed}
@@ -201,11 +249,9 @@ class ThingMap:
             spot = spots[cell]
             others = [spots[other] for other in items if other != cell and spots[other].is_showing]
             twins = sum(colour_gap(spot.colour, other.colour) <= SAME_COLOUR for other in others)
-            things.append(
-                Thing(
-                    cell, spot.colour, Kind.ITEM, self._odds(spot, twins, is_large), spot.is_showing
-                )
-            )
+            odds = self._odds(spot, twins, is_large)
+            odds += THINGS.sole * (not others and spot.meals == self._meals and odds < THINGS.prior)
+            things.append(Thing(cell, spot.colour, Kind.ITEM, odds, spot.is_showing))
         self.things = tuple(sorted(things, key=lambda thing: thing.cell))
 
     def _grouped(self, spots: dict[Cell, _Spot]) -> Iterator[set[Cell]]:
@@ -223,7 +269,9 @@ class ThingMap:
                 for near in left.intersection((cell[0] + a, cell[1] + d) for a, d in AROUND):
                     other = spots[near]
                     alike = colour_gap(spot.colour, other.colour) <= SAME_COLOUR
-                    parts = spot.born == other.born and max(spot.offset, other.offset) > 0.15
+                    leans = max(spot.offset, other.offset) > THINGS.leaning
+                    blocks = min(spot.cover, other.cover) > THINGS.block_cover
+                    parts = spot.born == other.born and (leans or (blocks and not alike))
                     beside = near[0] == cell[0] or near[1] == cell[1]
                     if (parts or (alike and beside)) and not {cell, near} <= alone:
                         left.remove(near)
@@ -249,7 +297,10 @@ class ThingMap:
 
 
 def _is_as_before(spot: _Spot, seen: Foreground, cell: Cell) -> bool:
-    if cell not in seen.index or colour_gap(seen.colour(cell), spot.colour) > OTHER_COLOUR / 2:
+    if cell not in seen.index:
+        return False
+    tolerance = min(OTHER_COLOUR / 2, seen.contrast[seen.index[cell]] / 4)
+    if colour_gap(seen.colour(cell), spot.colour) > tolerance:
         return False
     return bool(seen.cover[seen.index[cell]] < THINGS.swelling * spot.cover)
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median_low
 
 from screenbot.control.keys import ARROWS, LETTERS, actions_of
 from screenbot.devices import Frame, Image
@@ -70,7 +71,7 @@ class SnakeTracker:
         if estimate is None:
             return UNEXPLAINED
         self._follow(estimate.state, seen)
-        return self._report(estimate)
+        return self._report(estimate, seen)
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
         looks = self._things.taught(self._appearance.taught(profile.looks))
@@ -97,11 +98,14 @@ class SnakeTracker:
         if track.body[:1] != before.body[:1] or track.origin != before.origin:
             self._stepped(track, before, seen)
         self._shortest = min(self._shortest, len(track.body))
-        self._appearance.watch_head(seen, track.body[0])
+        beside = self._torus.beside[track.body[0]]
+        free = (cell for cell in beside if cell not in track.path and not self._things.holds(cell))
+        self._appearance.watch_head(seen, track.body[0], free)
         # What is left in the snake's colours just behind it is its tail, still sliding or fading.
         wake = [cell for cell in track.behind[:2] if cell in seen.index]
         wake = [cell for cell in wake if self._appearance.likeness(seen.colour(cell))]
-        for cell in self._things.update(seen, {*track.body, *wake}, track.steps):
+        snake, boldness = (*track.body, *wake), self._appearance.boldness
+        for cell in self._things.update(seen, snake, track.steps, boldness):
             self._background.absorb(cell)
 
     def _continues(self, track: Track) -> bool:
@@ -131,11 +135,23 @@ class SnakeTracker:
             self._stand_in_steps = (self._stand_in_steps + 1) * self._background.is_stand_in
             if self._stand_in_steps > NEW_BACKGROUND_STEPS:
                 self._background.accept()
+        if self._eaten and track.origin == before.origin and before.body[0] not in track.path:
+            self._take_back_meal(before)
+        heading = self._torus.move_between(*track.path[1::-1]) if track.run else None
+        while heading in self._actions:
+            self._actions.popleft()
         for back in reversed(range(min(track.run, max(1, steps), len(track.path)))):
             if item := self._things.entered(track.path[back]):
                 self._meals.ate(item)
                 self._eaten = ((track.steps - back, item),)
         self._shortest = len(track.body)
+
+    def _take_back_meal(self, revised: Track) -> None:
+        step, item = self._eaten[0]
+        if step == revised.steps:
+            self._things.missed(revised.body[0])
+            self._meals.missed(item)
+            self._eaten = ()
 
     def _weigh_growth(self, sliding: bool) -> None:
         items, gain = self._meals.stepped(self._shortest, sliding)
@@ -145,10 +161,11 @@ class SnakeTracker:
         elif gain < 0 and len(items) == 1:
             self._shrinking = (items[0].colour,)
 
-    def _report(self, estimate: Estimate[Track]) -> SnakeEstimate:
+    def _report(self, estimate: Estimate[Track], seen: Foreground) -> SnakeEstimate:
         track, path = estimate.state, estimate.state.path
         links = pairwise(path[: min(track.run, REPORTED_MOVES) + 1])
         moves = [self._torus.move_between(start, end) for end, start in links]
+        offsets = [seen.offset[seen.index[cell]] for cell in track.body[:5] if cell in seen.index]
         is_proven = track.origin == self._proven.origin
         return SnakeEstimate(
             cols=self._grid.cols,
@@ -168,4 +185,5 @@ class SnakeTracker:
             shrinking=self._shrinking,
             misfit=estimate.contradicted + estimate.omitted,
             margin=estimate.margin,
+            offset=float(median_low(offsets or [0])),
         )

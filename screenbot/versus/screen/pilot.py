@@ -62,7 +62,6 @@ class VersusPilot:
         self._notice_stop(now - self._clock.ticks.latest)
         if isinstance(seen, NoBoard) or seen.moves or not seen.board.snakes:
             self._life.should_nudge(False, now, PILOT.nudge_pause)
-            self._life.nudges = 0  # a menu may have used them up
         elif self._life.should_nudge(True, now, PILOT.nudge_pause):
             along = seen.rules.move_between(*seen.board.snakes[0].body[:2]) or Move.RIGHT
             turns = MOVES.index(along) + PILOT.nudges[(self._life.nudges - 1) % len(MOVES)]

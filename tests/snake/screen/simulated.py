@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from screenbot.loop.player import Player
 from screenbot.snake.screen.game import GAME
-from screenbot.snake.screen.keys import ARROWS
+from screenbot.control.keys import ARROWS
 from screenbot.stages import PilotOptions
 from tests.snake.screen.painting import Look, paint, profile_of
 from tests.support.fakes import FakeClock, FakeKeyboard
@@ -159,7 +159,7 @@ def _between(start, end, phase):
     return tuple(a + (b - a) * phase for a, b in zip(start, end, strict=True))
 
 
-def sitting(habits, faults=None, seed=0, solver="best", **known):
+def game_and_player(habits, faults=None, seed=0, solver="best", **known):
     """A game, and a player that has calibrated on a glance at it."""
     clock = FakeClock()
     game = SimulatedSnake(clock, habits, seed)

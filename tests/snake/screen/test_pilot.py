@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from screenbot.snake.screen.keys import ARROWS, LETTERS
+from screenbot.control.keys import ARROWS, LETTERS
 from screenbot.snake.screen.profile import Timing
 from screenbot.stages import Phase
 from tests.snake.screen.painting import LOOKS, Look
-from tests.snake.screen.simulated import Habits, sitting
+from tests.snake.screen.simulated import Habits, game_and_player
 from tests.support.faults import Faults
 
 ROOMY = Habits(cols=16, rows=14, input="queue", again_after=1.0)
@@ -43,7 +43,7 @@ def play_to(meals, game, player, seconds=40):
 
 @pytest.mark.parametrize("habits", HABITS.values(), ids=HABITS)
 def test_the_first_life_lasts_and_is_counted_truly(habits):
-    game, player = sitting(habits)
+    game, player = game_and_player(habits)
     play_to(12, game, player)
     assert player.pilot.status.phase is Phase.PLAYING
     assert game.scores[0] - player.pilot.status.score in (0, 1)
@@ -51,14 +51,14 @@ def test_the_first_life_lasts_and_is_counted_truly(habits):
 
 @pytest.mark.parametrize("drawing", ["now", "behind", "sliding"])
 def test_a_board_is_filled_with_one_key_a_tick(drawing):
-    game, player = sitting(Habits(cols=6, rows=6, drawing=drawing, look=LOOKS["gapless"]))
+    game, player = game_and_player(Habits(cols=6, rows=6, drawing=drawing, look=LOOKS["gapless"]))
     player.run(seconds=60, games=1)
     assert (game.wins, game.most_keys_in_a_tick) == (1, 1)
     assert (player.pilot.status.phase, player.pilot.status.missed_keys) == (Phase.WON, 0)
 
 
 def test_an_odd_board_is_finished_by_following_the_tail():
-    game, player = sitting(Habits(cols=5, rows=5, tail_follows=True, look=MARKED))
+    game, player = game_and_player(Habits(cols=5, rows=5, tail_follows=True, look=MARKED))
     player.run(seconds=60, games=1)
     assert game.wins == 1
 
@@ -66,13 +66,13 @@ def test_an_odd_board_is_finished_by_following_the_tail():
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("faults", FAULTS.values(), ids=FAULTS)
 def test_play_goes_on_under_faults(faults, seed):
-    game, player = sitting(ROOMY, faults, seed)
+    game, player = game_and_player(ROOMY, faults, seed)
     play_to(12, game, player, seconds=60)
     assert len(game.scores) <= 3  # no pilot survives losing the key for a turn at a wall
 
 
 def test_a_turn_at_a_wall_goes_by_the_clock_when_the_step_before_it_is_slow_to_show():
-    game, player = sitting(Habits(input="queue", look=MARKED))
+    game, player = game_and_player(Habits(input="queue", look=MARKED))
     play_to(3, game, player)
     shown, hidden = game._shown, []
 
@@ -93,7 +93,7 @@ def test_a_turn_at_a_wall_goes_by_the_clock_when_the_step_before_it_is_slow_to_s
 
 @pytest.mark.parametrize("seed", [2, 4])  # games in which it comes up
 def test_a_turn_goes_by_the_clock_even_while_the_one_before_it_is_yet_to_show(seed):
-    game, player = sitting(Habits(input="naive", drawing="behind", look=MARKED), seed=seed)
+    game, player = game_and_player(Habits(input="naive", drawing="behind", look=MARKED), seed=seed)
     play_to(3, game, player)
     shown, hidden, last = game._shown, set(), [game.before]
 
@@ -115,14 +115,14 @@ def test_a_turn_goes_by_the_clock_even_while_the_one_before_it_is_yet_to_show(se
 
 
 def test_lost_keys_are_counted():
-    game, player = sitting(ROOMY, Faults(lost_keys=0.2))
+    game, player = game_and_player(ROOMY, Faults(lost_keys=0.2))
     player.run(seconds=10)
     assert player.pilot.status.missed_keys > 0
     assert not game.held
 
 
 def test_rules_and_timing_are_learnt_for_the_profile():
-    game, player = sitting(replace(ROOMY, growth=3, drawing="behind", tick=0.1))
+    game, player = game_and_player(replace(ROOMY, growth=3, drawing="behind", tick=0.1))
     play_to(4, game, player)
     profile = player.taught()
     assert profile.rules.growth == 3
@@ -130,7 +130,7 @@ def test_rules_and_timing_are_learnt_for_the_profile():
 
 
 def test_a_wrong_saved_lag_is_put_right():
-    game, player = sitting(ROOMY, timing=Timing(tick_ms=300, lag_ticks=1))
+    game, player = game_and_player(ROOMY, timing=Timing(tick_ms=300, lag_ticks=1))
     play_to(8, game, player)
     assert player.taught().timing.lag_ticks < 0.75
 
@@ -138,27 +138,27 @@ def test_a_wrong_saved_lag_is_put_right():
 @pytest.mark.parametrize("waits", [True, False])
 @pytest.mark.parametrize("keys", [ARROWS, LETTERS], ids=["arrows", "letters"])
 def test_keys_are_found_by_trying(keys, waits):
-    game, player = sitting(replace(ROOMY, cols=20, keys=keys, waits=waits), keys={})
+    game, player = game_and_player(replace(ROOMY, cols=20, keys=keys, waits=waits), keys={})
     play_to(3, game, player)
     assert (player.taught().keys, player.taught().timing.hold_keys) == (keys, False)
 
 
 def test_keys_are_held_for_a_game_that_misses_taps():
-    game, player = sitting(replace(ROOMY, input="polled"))
+    game, player = game_and_player(replace(ROOMY, input="polled"))
     play_to(8, game, player)
     assert player.taught().timing.hold_keys
 
 
 def test_food_that_kills_is_avoided_from_then_on():
     alluring = Look(poison=(0, 0, 255), food=(200, 150, 90))
-    game, player = sitting(replace(ROOMY, poisons=1, look=alluring))
+    game, player = game_and_player(replace(ROOMY, poisons=1, look=alluring))
     play_to(8, game, player)
     assert game.scores[:-1] == [0]
     assert len(player.taught().rules.harmful) == 1
 
 
 def test_a_frozen_picture_after_a_crash_is_a_loss_and_gets_no_more_keys():
-    game, player = sitting(Habits())
+    game, player = game_and_player(Habits())
     play_to(3, game, player)
     game.habits = replace(game.habits, keys={})
     player.run(seconds=5)
@@ -168,7 +168,7 @@ def test_a_frozen_picture_after_a_crash_is_a_loss_and_gets_no_more_keys():
 
 
 def test_a_pause_is_no_loss():
-    game, player = sitting(ROOMY)
+    game, player = game_and_player(ROOMY)
     play_to(3, game, player)
     player.run(seconds=20, stopped=lambda: all(4 <= n <= 9 for n in game.body[0]))
     player.run(seconds=0.01)
@@ -181,7 +181,7 @@ def test_a_pause_is_no_loss():
 
 
 def test_a_turn_names_the_capture_that_it_answers():
-    _, player = sitting(Habits())
+    _, player = game_and_player(Habits())
     moments = []
     player.run(seconds=5, observers=[moments.append])
     turns = [(m, key) for m in moments for key in m.keys if key.down][1:]

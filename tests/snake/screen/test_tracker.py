@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from screenbot.devices import Frame
+from screenbot.snake.rules import Move
 from screenbot.snake.screen.game import GAME
 from screenbot.stages import NoBoard, PilotOptions
 from tests.snake.screen.clips import COLS, ROWS, Scene, calibrated, folded, under_way
@@ -36,14 +37,14 @@ def test_dropped_frames_lose_no_step():
     scene, tracker = under_way()
     seen = tracker.read(scene.move("vv>"))
     assert list(seen.body) == scene.body
-    assert seen.entered == ((5, 8), (5, 9), (6, 9))
+    assert seen.moves[:3] == (Move.RIGHT, Move.DOWN, Move.DOWN)
 
 
 def test_a_snake_of_one_cell_is_followed_across_dropped_frames():
     scene, tracker = Scene(body=[(2, 8)]), GAME.tracker(calibrated())
     for frame in scene.film(">>"):
         tracker.read(frame)
-    assert tracker.read(scene.move(">>>")).entered == ((5, 8), (6, 8), (7, 8))
+    assert tracker.read(scene.move(">>>")).path[:4] == ((7, 8), (6, 8), (5, 8), (4, 8))
 
 
 @pytest.mark.parametrize("fault", ["black", "noise", "empty board", "half drawn"])
@@ -60,9 +61,9 @@ def test_one_bad_frame_leaves_no_trace(fault):
     assert tracker.read(scene.move("v")).as_json() == scene.truth()
 
 
-def test_a_dimmed_board_is_no_board_and_play_goes_on_after_it():
+def test_a_dimmed_board_is_read_and_play_goes_on_after_it():
     scene, tracker = under_way(LOOKS["marked"])
-    assert "dimmed" in tracker.read(Frame(scene.frame().image // 2)).reason
+    assert list(tracker.read(Frame(scene.frame().image // 2)).body) == scene.body
     assert tracker.read(scene.move("v")).as_json() == scene.truth()
 
 
@@ -70,13 +71,13 @@ def test_a_message_over_a_stopped_game_is_no_board():
     scene, tracker = under_way()
     frame = scene.frame()
     write(frame.image, "Game over", (0.5, 3), 0.9)
-    assert "message" in tracker.read(frame).reason
+    assert isinstance(tracker.read(frame), NoBoard)
 
 
 def test_a_new_game_is_picked_up_at_once():
     _, tracker = under_way()
     scene = Scene(food=[(11, 9)])
-    assert not tracker.read(scene.frame()).has_moved
+    assert not tracker.read(scene.frame()).moves
     assert tracker.read(scene.move("^")).as_json() == scene.truth()
 
 
@@ -99,7 +100,7 @@ def test_food_of_a_new_colour_is_food():
     scene, tracker = under_way()
     scene.look = replace(scene.look, food=(0, 220, 240))
     seen = tracker.read(scene.move("v"))
-    assert set(seen.food) == seen.untried == {scene.food[0]}
+    assert seen.food == scene.food[:1]
 
 
 @pytest.mark.parametrize("walls", [WALL, ((1, 1), (12, 6), (9, 10)), ((2, 9),)])
@@ -119,7 +120,7 @@ def test_a_block_that_appears_with_a_meal_is_a_wall_at_once():
 def test_a_wall_that_the_snake_passes_over_was_only_a_picture():
     scene, tracker = under_way(walls=WALL)
     seen = [tracker.read(scene.move(way)) for way in "v" * 14][-1]
-    assert seen.walls == set()
+    assert seen.walls == []
     assert list(seen.body) == scene.body
 
 
@@ -146,7 +147,7 @@ def test_a_head_is_found_under_food_that_hides_nearly_all_of_it():
     for way in "vvv<<<":
         tracker.read(with_food_on_top(scene.move(way)))
     scene.food = [(-1, -1)]
-    assert tracker.read(with_food_on_top(scene.move("<"))).entered == ((1, 10),)
+    assert tracker.read(with_food_on_top(scene.move("<"))).body[0] == (1, 10)
 
 
 def test_a_profile_without_its_ground_learns_it_again():
@@ -182,15 +183,14 @@ def test_nonsense_never_breaks_the_tracker_or_the_pilot(seed):
         assert isinstance(seen, NoBoard) or len(set(seen.body)) == len(seen.body) > 0
 
 
-def test_what_a_crash_seemed_to_teach_is_forgotten_when_a_new_snake_appears():
+def test_how_the_head_looks_in_a_crash_is_not_learnt():
     look = LOOKS["marked"]
     scene, tracker = under_way(look)
     sound = tracker.taught(profile_of(COLS, ROWS)).looks
     scene.look = replace(look, head=(255, 0, 255))
-    for frame in scene.film("^"):
+    assert tracker.read(scene.move("^")).body[0] == scene.body[0]
+    for frame in Scene(look, body=[(10, 1), (9, 1), (8, 1)]).film(">>>"):
         tracker.read(frame)
-    assert tracker.taught(profile_of(COLS, ROWS)).looks.head != sound.head
-    tracker.read(Scene(look, body=[(10, 1), (9, 1), (8, 1)]).frame())
     assert tracker.taught(profile_of(COLS, ROWS)).looks.head == sound.head
 
 
@@ -208,7 +208,7 @@ def test_a_large_fruit_of_many_colours_is_one_food_and_takes_no_wall_with_it_whe
         return frame
 
     seen = [tracker.read(with_fruit(frame)) for frame in scene.film("^^^^^<")][-1]
-    assert (len(seen.food), seen.walls) == (1, set(WALL))
+    assert (len(seen.food), seen.walls) == (1, list(WALL))
     seen = tracker.read(with_fruit(scene.move("<")))
-    assert seen.ate
-    assert tracker.read(scene.move("<")).walls == set(WALL)
+    assert seen.eaten
+    assert tracker.read(scene.move("<")).walls == list(WALL)
