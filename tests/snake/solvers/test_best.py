@@ -89,9 +89,9 @@ def test_once_tidy_it_stays_tidy_on_any_board(rules, dice):
 @pytest.mark.parametrize("choose", [min, max, lambda free: free[0], lambda free: free[-1]])
 def test_spiteful_food_cannot_stop_a_tidy_snake(choose):
     rules, solver = Rules(12, 10), make_solver()
-    state = Game(Setup(rules, start_length=30)).state
+    state = Game(Setup(rules, start_length=52)).state
     while len(state.body) < rules.area:
-        assert is_tidy(rules, state) or len(state.body) == 30
+        assert is_tidy(rules, state) or len(state.body) == 52
         state = eat(solver, rules, with_food(rules, state, choose))
 
 

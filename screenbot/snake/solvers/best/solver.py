@@ -18,17 +18,17 @@ from screenbot.snake.solvers.best.position import Escapes, Position
 from screenbot.snake.solvers.best.streets import NONE, Streets, streets_along, town_plan
 from screenbot.snake.solvers.planner import Planner
 
-ON_TIME = Style(width=48, per_cell=1, slack=6, sprawl=40, turn=0, risk=0, exposure=10, inland=4)
-LATE_KEYS = ON_TIME._replace(per_cell=2, slack=8, turn=STEP // 4, risk=8 * STEP)
+ON_TIME = Style(width=64, per_cell=2, slack=6, sprawl=52, turn=0, risk=0, exposure=14, inland=8)
+LATE_KEYS = ON_TIME._replace(slack=8, turn=STEP // 4, risk=12 * STEP)
 ESCAPE = Style(width=32, per_cell=4, slack=0, sprawl=0, turn=0, risk=0)
 STALL = ESCAPE._replace(slack=8)
 LAST_RESORT = ESCAPE._replace(width=256, per_cell=64)
-TOLL_WEIGHT = 0.45 / STEP
-ROUTES_COMPARED = 6
+TOLL_WEIGHT = 0.4 / STEP
+ROUTES_COMPARED = 8
 IDLE_STEPS = 4  # planned at a time while there is no food
 
 # Free play lasts until the snake is this many sides long, or covers this share of the board.
-FREE_SIDES, FREE_SHARE = 6.5, 0.4
+FREE_SIDES, FREE_SHARE = 7, 0.42
 # With no more free cells than this, or than the body has, an untidy snake may never find its way
 # back to the streets. So it looks for a cycle of its own, and fasts until it has one.
 CRAMPED_CELLS = 48
