@@ -154,6 +154,8 @@ class Explorer(Protocol[ProfileT]):
 
     target: Box
     """The part of the screen whose window the keys are meant for."""
+    confirmed: ProfileT | None
+    """A fit that movement has borne out."""
 
     @property
     def moving_since(self) -> float | None:
@@ -173,8 +175,8 @@ class Explorer(Protocol[ProfileT]):
     def interrupt(self) -> None:
         """The latest keys were held back."""
 
-    def accepts(self, profile: ProfileT | None) -> bool:
-        """Whether play may begin with this calibration."""
+    def offer(self, profile: ProfileT | None) -> None:
+        """The latest fit, or None if it failed."""
 
     def taught(self, profile: ProfileT) -> ProfileT:
         """`profile`, with the keys that have been found."""

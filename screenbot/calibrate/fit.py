@@ -32,6 +32,10 @@ class Guess:
 
     grid: Grid
     doubt: str | None = None
+    rivals: tuple[Grid, ...] = ()
+    """Other grids that fit nearly as well."""
+    is_enclosed: bool = False
+    """Whether all four of its edges show."""
 
 
 def best_guess(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> Grid | None:
@@ -87,7 +91,10 @@ def _unaided(evidence: Evidence, sizes: Sizes) -> list[Guess]:
         if not any(board.overlaps(better.grid.box) for better in boards[:rank])
         and (rank == 0 or board.score > WEAKEST_SHARE * boards[0].score)
     ]
-    return [Guess(board.grid, board.doubt(boards)) for board in places[:MOST_BOARDS]]
+    return [
+        Guess(board.grid, board.doubt(boards), board.rivals(boards), not board.open_sides)
+        for board in places[:MOST_BOARDS]
+    ]
 
 
 def _in_region(evidence: Evidence, region: Box, sizes: Sizes) -> list[Guess]:

@@ -1,10 +1,11 @@
 """Calibration that acts: the game's explorer keeps play going while a worker fits the board."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
-from screenbot.calibrate.fit import Hints, first_learnt, guesses
+from screenbot.calibrate.fit import Guess, Hints, first_learnt, guesses
 from screenbot.calibrate.history import ScreenHistory
 from screenbot.errors import Unsure
 from screenbot.loop.guarded_keyboard import GuardedKeyboard
@@ -34,27 +35,24 @@ def explore_and_fit(
 ) -> ProfileT:
     """A profile that movement has borne out. Raises the last `Unsure` at `until`, or if stopped."""
 
-    def fit(history: ScreenHistory) -> ProfileT | str:
+    def fit(history: ScreenHistory) -> tuple[ProfileT | None, str]:
         """The text of a doubt, and not the exception, whose traceback holds the pictures."""
+        found = guesses(game, history.evidence(), hints)
         try:
-            found = guesses(game, history.evidence(), hints)
-            return first_learnt(game, found, base, history.clips)
+            return first_learnt(game, found, base, history.clips), NOT_MOVING
         except Unsure as doubt:
-            return str(doubt)
+            return _despite_doubt(game, found, base, history), str(doubt)
 
     screen, clock = devices.screen, devices.clock
     keys = GuardedKeyboard(devices.keyboard, devices.guard, clock, Delays())
     history, doubt, has_news = ScreenHistory(), NOT_MOVING, False
-    fitting: Future[ProfileT | str] | None = None
-    fitted: ProfileT | None = None
+    fitting: Future[tuple[ProfileT | None, str]] | None = None
     due, attempts = clock.now(), 0
     try:
         while (now := clock.now()) < until and not stopped():
             frame = screen.grab(screen.bounds)
             is_new = history.add(frame)
             has_news |= is_new
-            if fitted and (explorer.can_hand_over or now > due + HANDOVER_SECONDS):
-                return explorer.taught(fitted)
             changes = [blob.bounds for blob in history.last_change if is_new]
             events = explorer.step(frame, changes, now)
             if events and not keys.send(events, explorer.target):
@@ -63,13 +61,14 @@ def explore_and_fit(
             if keys.blocked:
                 keys.let_go()
             if fitting and fitting.done():
-                result, fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
-                found = None if isinstance(result, str) else result
-                if explorer.accepts(found):
-                    fitted = found
-                else:
-                    report(doubt := result if isinstance(result, str) else NOT_MOVING)
-            if not (fitting or fitted or explorer.wants_time) and has_news and now >= due:
+                (profile, doubt), fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
+                explorer.offer(profile)
+                if not explorer.confirmed:
+                    report(doubt)
+            if explorer.confirmed:
+                if not events and (explorer.can_hand_over or now > due + HANDOVER_SECONDS):
+                    break
+            elif not (fitting or explorer.wants_time) and has_news and now >= due:
                 # Menus mislead, but short lives need each other's evidence. So both are tried.
                 since, attempts = explorer.moving_since, attempts + 1
                 if since is not None:
@@ -80,6 +79,21 @@ def explore_and_fit(
             clock.sleep(now + GLANCE_SECONDS - clock.now())
     finally:
         keys.let_go()
-    if fitted:
-        return explorer.taught(fitted)
+    if explorer.confirmed:
+        return explorer.taught(explorer.confirmed)
     raise Unsure(doubt)
+
+
+def _despite_doubt(
+    game: Game[ProfileT, Any], found: Sequence[Guess], base: ProfileT, history: ScreenHistory
+) -> ProfileT | None:
+    """A doubtful board on which the game's pieces fit, if they fit on no rival grid."""
+    for guess in found[:1]:
+        if guess.doubt and guess.is_enclosed:
+            learnt = []
+            for grid in (guess.grid, *guess.rivals):
+                with suppress(Unsure):
+                    learnt.append(first_learnt(game, [Guess(grid)], base, history.clips))
+            if len(learnt) == 1:
+                return learnt[0]
+    return None

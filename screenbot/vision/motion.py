@@ -122,6 +122,14 @@ class Mover:
         places = np.append(0, np.flatnonzero(change > faintest) + 1)
         return int(places[np.append(np.diff(places) > self.width, True).argmax()])
 
+    def prominence(self, frame: Frame) -> float:
+        """How much its square differs from the more similar of the two sides of its path."""
+        own = self._ray(frame, self.way, -self.width / 2, self.width).reshape(-1, 3)
+        ways = self.way[::-1], (-self.way[1], -self.way[0])
+        sides = (self._ray(frame, way, 0.9 * self.width, self.width / 3) for way in ways)
+        gaps = [gap(own, np.median(side, axis=(0, 1))).mean() for side in sides if side.size]
+        return float(min(gaps, default=0))
+
     def note_floor(self, frame: Frame, way: Direction, start: float, length: float) -> None:
         """This stretch of the frame has proved to be free."""
         self._floor.extend(self._ray(frame, way, start, length).mean(axis=1).astype(int).tolist())
@@ -184,6 +192,8 @@ class MoverFinder:
         mover = Mover(centre, width, way, speed, 0, began, now)
         box = mover.box(after)
         mover.contrast = float(gap(earlier.cropped(box).image, after.cropped(box).image).max())
+        if mover.prominence(after) < mover.prominence(earlier):  # a tail, whose head has turned
+            return None
         mover.note_floor(earlier, way, width / 2 - streak.travel, streak.travel)
         return mover
 

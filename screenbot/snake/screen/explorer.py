@@ -11,6 +11,7 @@ from screenbot.devices import Frame
 from screenbot.geometry import Box
 from screenbot.snake.rules import MOVES, Move
 from screenbot.snake.screen.estimate import SnakeEstimate
+from screenbot.snake.screen.learn import fits_cleanly
 from screenbot.snake.screen.pilot import opening_moves
 from screenbot.snake.screen.profile import SnakeProfile
 from screenbot.snake.screen.tracker import SnakeTracker
@@ -56,7 +57,9 @@ class SnakeExplorer:
         self._is_retry = False
         self._openings: list[Move] = []
         self._nudge_at = 0.0
+        self._resting: tuple[SnakeProfile, SnakeTracker] | None = None
         self.target = Box(0, 0, 0, 0)
+        self.confirmed: SnakeProfile | None = None
 
     @property
     def moving_since(self) -> float | None:
@@ -73,21 +76,20 @@ class SnakeExplorer:
             return True
         return self._sent is None and mover.free_run(frame, mover.way) >= EXPLORER.roomy - 1
 
-    def accepts(self, profile: SnakeProfile | None) -> bool:
+    def offer(self, profile: SnakeProfile | None) -> None:
         """A board at rest is only a reason to press a key. Movement has to bear it out."""
-        self._openings = []
-        if profile is None:
-            return False
-        if not profile.looks.head and self._frame:
-            seen = SnakeTracker(profile).read(self._frame)
-            if isinstance(seen, SnakeEstimate) and not self._mover:
+        self._openings, self._resting = [], None
+        if profile is None or self._frame is None:
+            return
+        if profile.looks.head:
+            mover, box = self._mover, profile.grid.box
+            if not (self._turns and mover) or box.grown(mover.width).contains(self.target):
+                self.confirmed = profile
+        elif not self._mover:
+            tracker = SnakeTracker(profile)
+            if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box
-            return False
-        return (
-            not self._turns
-            or not self._mover
-            or profile.grid.box.grown(self._mover.width).contains(self.target)
-        )
+                self._resting = profile, tracker
 
     def interrupt(self) -> None:
         self._keys.release()
@@ -102,6 +104,7 @@ class SnakeExplorer:
     def step(self, frame: Frame, changes: Sequence[Bounds], now: float) -> Sequence[KeyEvent]:
         before, self._frame = self._frame, frame
         if changes and before and before.box == frame.box:
+            self._watch_resting_board(frame)
             if self._mover:
                 self._mover.advance(before, frame, now, self._sent and self._sent[0].delta)
             elif mover := self._finder.look(changes, before, frame, now):
@@ -112,6 +115,15 @@ class SnakeExplorer:
             return events + self._nudge(now)
         self.target = self._mover.box(frame)
         return events + self._steer(self._mover, frame, now)
+
+    def _watch_resting_board(self, frame: Frame) -> None:
+        if self._resting:
+            profile, tracker = self._resting
+            seen = tracker.read(frame)
+            if isinstance(seen, SnakeEstimate) and seen.moves and fits_cleanly(seen):
+                if self._nudges:
+                    self._keys.weigh(self._keys.way, worked=True)
+                self.confirmed, self._resting = tracker.taught(profile), None
 
     def _steer(self, mover: Mover, frame: Frame, now: float) -> list[KeyEvent]:
         def seconds(limit: tuple[float, float]) -> float:

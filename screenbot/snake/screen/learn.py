@@ -97,6 +97,11 @@ def learn(
     return profile
 
 
+def fits_cleanly(seen: SnakeEstimate) -> bool:
+    """Whether the snake lies in its cells and explains the frame, as it cannot on a wrong grid."""
+    return seen.misfit < CLEAN_MISFIT and seen.offset < MOST_OFFSET
+
+
 def _with_looks(profile: SnakeProfile, **looks: object) -> SnakeProfile:
     return profile.changed(looks=profile.looks.model_copy(update=looks))
 

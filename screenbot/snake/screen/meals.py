@@ -32,7 +32,7 @@ class MealCounter:
     @property
     def score(self) -> int:
         """Food of a proven kind counts at once, and is taken back if nothing comes of it."""
-        return self._meals + sum(self.growth is not None and t.food_odds > 4 for t in self._eaten)
+        return self._meals + sum(self.growth is not None and t.is_proven for t in self._eaten)
 
     def full_length(self, showing: int, sliding: bool) -> int:
         """The length once all that was eaten has been added."""
@@ -62,6 +62,9 @@ class MealCounter:
         elif eaten and (gain > 0 or self.growth == 0):
             self._meals += min(len(eaten), gain or len(eaten))
             self._growths.append(max(0, round(gain / min(len(eaten), gain or 1))))
+        elif self.growth and eaten and all(item.is_proven for item in eaten) and gain == 0:
+            self._meals += len(eaten)  # the new tail does not show yet
+            self._longest = max(self._longest, expected)
         elif self.growth and length > self._longest:  # the food was hidden
             self._meals += (length - self._longest) // self.growth
         self._length, self._longest = length, max(self._longest, length)

@@ -107,7 +107,7 @@ class RuleEstimator:
 
     def may_crash(self, seen: SnakeEstimate, course: Sequence[Move]) -> bool:
         """Whether a doubtful rule, or the loss of a key of its `course`, would stop the snake."""
-        walls = {thing.cell for thing in seen.things if thing.food_odds < 4}
+        walls = {thing.cell for thing in seen.things if not thing.is_proven}
         walls.update(*(line for line, odds in self._lines if odds.value <= 0))
         strict = Rules(seen.cols, seen.rows, walls=frozenset(walls))
         steps, moves = max(1, len(course)) + seen.sliding, [seen.moves[0], *course]

@@ -61,6 +61,11 @@ class Thing:
     food_odds: float
     is_showing: bool = True
 
+    @property
+    def is_proven(self) -> bool:
+        """Whether it looks like something that has made the snake grow."""
+        return self.food_odds > THINGS.prior + THINGS.proven / 2
+
 
 @dataclass(slots=True)
 class _Spot:

@@ -52,6 +52,12 @@ class Candidate:
         smaller = min(own.width * own.height, box.width * box.height)
         return shared.width * shared.height > smaller / 2
 
+    def rivals(self, others: Sequence["Candidate"]) -> tuple[Grid, ...]:
+        """The other readings of this place that fit nearly as well."""
+        close = [o for o in others if o is not self and o.score > self.score - LEAST_LEAD]
+        grids = [other.grid for other in close if other.overlaps(self.grid.box)]
+        return (*grids, *([Grid(self.grid.box, *self.rival)] if self.rival else []))
+
     def doubt(self, others: Sequence["Candidate"] = ()) -> str | None:
         """What is unsure and what to do about it, or None if this board can be vouched for."""
         if self.support < LEAST_SUPPORT:
@@ -73,14 +79,12 @@ class Candidate:
                 f"{self.grid.box}. Bring it all into view and play up to that edge, "
                 "or give --region."
             )
-        for other in others:
-            close = other is not self and other.score > self.score - LEAST_LEAD
-            if close and other.overlaps(self.grid.box):
-                return (
-                    f"The board may be {cols}x{rows} cells at {self.grid.box}, or "
-                    f"{other.grid.cols}x{other.grid.rows} at {other.grid.box}. "
-                    "Play a little more, or give --region and --grid."
-                )
+        for other in self.rivals(others):
+            return (
+                f"The board may be {cols}x{rows} cells at {self.grid.box}, or "
+                f"{other.cols}x{other.rows} at {other.box}. "
+                "Play a little more, or give --region and --grid."
+            )
         return None
 
 
