@@ -27,6 +27,7 @@ class KeyFinder:
         self._ways = [(layout, held) for held in (hold, not hold) for layout in layouts]
         self._odds = [Odds(NEXT_CHOICE * rank) for rank in range(len(self._ways))]
         self._held: tuple[str, float] | None = None
+        self._failed: int | None = None
         self.way = 0
         """The number of the likeliest way."""
 
@@ -37,6 +38,10 @@ class KeyFinder:
     @property
     def holds(self) -> bool:
         return self._ways[self.way][1]
+
+    @property
+    def has_just_failed(self) -> bool:
+        return self._failed is not None
 
     @property
     def is_proven(self) -> bool:
@@ -59,6 +64,9 @@ class KeyFinder:
 
     def weigh(self, way: int, *, worked: bool) -> None:
         """A key that was pressed in this way had its effect, or had none."""
+        failed, self._failed = self._failed, None if worked else way
+        if worked and failed not in (None, way):  # it may be the late effect of the key before
+            return
         self._odds[way].weigh(WORKED if worked else FAILED)
         if not worked:  # so that the ways keep taking turns while none answers
             for other, odds in enumerate(self._odds):

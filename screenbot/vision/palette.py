@@ -1,5 +1,6 @@
 """Colours, and the ones that a kind of thing has been seen in."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -33,11 +34,15 @@ def from_hex(text: str) -> Colour:
 
 
 class Palette:
-    """The colours lately seen, newest first. The oldest goes, so that a wrong one does not last."""
+    """The colours lately seen, newest first. Old ones go, so that a wrong one does not last."""
 
-    def __init__(self, colours: Iterable[str] = ()) -> None:
-        self._colours = [from_hex(colour) for colour in colours]
-        self._array = np.array(self._colours, np.int16)
+    def __init__(self, colours: Iterable[str] = (), memory: float = math.inf) -> None:
+        """A colour is forgotten when it has been none of the last `memory` added."""
+        self._memory, self._count = memory, 0
+        self._keep({from_hex(colour): 0 for colour in colours})
+
+    def _keep(self, colours: dict[Colour, int]) -> None:
+        self._colours, self._array = colours, np.array(list(colours), np.int16)
 
     def __bool__(self) -> bool:
         return bool(self._colours)
@@ -52,16 +57,14 @@ class Palette:
         return min([colour_gap(colour, known) for known in self._colours], default=255)
 
     def add(self, colour: Colour) -> None:
-        same = [known for known in self._colours if colour_gap(colour, known) <= SAME_COLOUR]
-        newest = same[0] if same else colour
-        others = [known for known in self._colours if known != newest]
-        self._colours = [newest, *others][:MOST_COLOURS]
-        if not same:
-            self._array = np.array(self._colours, np.int16)
+        same = (known for known in self._colours if colour_gap(colour, known) <= SAME_COLOUR)
+        newest, self._count = next(same, colour), self._count + 1
+        recent = [(c, at) for c, at in self._colours.items() if self._count - at < self._memory]
+        others = [(known, at) for known, at in recent if known != newest]
+        self._keep(dict([(newest, self._count), *others][:MOST_COLOURS]))
 
     def discard(self, colour: Colour, within: int = SAME_COLOUR) -> None:
-        self._colours = [known for known in self._colours if colour_gap(colour, known) > within]
-        self._array = np.array(self._colours, np.int16)
+        self._keep({c: at for c, at in self._colours.items() if colour_gap(colour, c) > within})
 
     def likeness(self, colours: NDArray[np.int16], scale: ArrayLike = 1) -> NDArray[np.float32]:
         """For each of many colours, from 0 (unlike all) to 1. Gaps are multiplied by `scale`."""

@@ -11,7 +11,7 @@ from screenbot.geometry import Cell
 from screenbot.snake.screen.profile import Looks
 from screenbot.tracking.beam import CellCosts
 from screenbot.vision.background import Foreground, ramp
-from screenbot.vision.palette import OTHER_COLOUR, Colour, Palette
+from screenbot.vision.palette import OTHER_COLOUR, SAME_COLOUR, Colour, Palette
 
 HEAD, BODY, TAIL = "head", "body", "tail"
 
@@ -43,6 +43,7 @@ class AppearanceParameters:
     vivid: float = 100.0  # contrast, below which colours are compared more strictly
     strictest: float = 2.5
     leading: tuple[float, float] = (0.35, 0.5)  # least cover and greatest offset of a missed head
+    memory: tuple[int, int] = (30, 150)  # sightings of the head and of the body, for a colour
     learning_rate: float = 0.2  # for each step
     sliding_gain: float = 1.25  # times its first cover, that a head which slides in comes to
 
@@ -80,16 +81,18 @@ class SnakeAppearance:
     """The snake's colours, learnt from steps that the next step has borne out."""
 
     def __init__(self, looks: Looks, cols: int, rows: int) -> None:
-        self.head, self.body, self._tail = Palette(looks.head), Palette(looks.body), Palette()
+        head, body = APPEARANCE.memory
+        self.head, self._tail = Palette(looks.head, head), Palette((), head)
+        self.body = Palette(looks.body, body)
         self._head_cover = looks.head_cover
-        self.boldness = 1.0
+        self.boldness = looks.head_mass
         """The usual mass of the head."""
         self._steadiness = 0.5
         """How often a new head has had a known colour."""
         self._sliding = float(looks.smooth)
         self._was_empty = np.zeros(cols * rows, bool)
         self._solid: Set[Cell] | None = None
-        self._head_bulk = 1.0
+        self._head_bulk = looks.head_bulk
         self._head_looks: list[_Look] = []
         """The head's cell in each frame since it was entered."""
         self._ahead: dict[Cell, _Look] = {}
@@ -172,14 +175,14 @@ class SnakeAppearance:
             self._head_looks.append(_Look.of(seen, head))
             del self._head_looks[1:-8]
 
-    def stepped(self, seen: Foreground, body: Sequence[Cell], *, trusted: bool) -> None:
+    def stepped(self, seen: Foreground, body: Sequence[Cell], food: Palette, *, trusted: bool) -> None:
         """The head has moved on. If `trusted`, it was in plain view in the cell before."""
         looks, self._head_looks = self._head_looks, []
         if not (trusted and looks):
             return
         rate, leader = APPEARANCE.learning_rate, self._ahead.get(body[0])
         if leader and self._was_led:  # what keeps going before the head is the real head
-            self.head, looks, rate = Palette(), [leader], 1.0
+            self.head, looks, rate = Palette((), APPEARANCE.memory[0]), [leader], 1.0
         self._was_led = leader is not None
         first, fullest = looks[0], max(looks, key=lambda look: look.cover)
         is_known = self.head.gap_to(first.colour) < OTHER_COLOUR / 2
@@ -194,16 +197,22 @@ class SnakeAppearance:
         for cell in {*body[1 :: max(1, len(body) // 3)], *body[1:][-1:]} & seen.index.keys():
             index = seen.index[cell]
             is_bold = seen.mass[index] > APPEARANCE.bold[1] * self.boldness
-            if seen.own[index] > 0.5 and (is_bold or seen.offset[index] < APPEARANCE.askew[2]):
-                self.body.add(seen.colour(cell))
+            is_placed = is_bold or seen.offset[index] < APPEARANCE.askew[2]
+            colour = seen.colour(cell)
+            # Food can be drawn over the body.
+            is_food = food.gap_to(colour) < min(OTHER_COLOUR / 2, self.body.gap_to(colour) - SAME_COLOUR)
+            if seen.own[index] > 0.5 and is_placed and not (is_food and self.body):
+                self.body.add(colour)
                 if cell == body[-1]:
-                    self._tail.add(seen.colour(cell))
+                    self._tail.add(colour)
 
     def taught(self, looks: Looks) -> Looks:
         learnt = {
             "head": self.head.as_hex(),
             "body": self.body.as_hex(),
             "head_cover": round(self._head_cover, 2),
+            "head_mass": max(1, round(self.boldness)),
+            "head_bulk": max(0.01, round(self._head_bulk, 2)),
             "smooth": self.is_sliding,
         }
         return looks.model_copy(update=learnt)

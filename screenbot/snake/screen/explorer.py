@@ -54,7 +54,8 @@ class SnakeExplorer:
         """The turn that has not shown yet, when it was sent, and in which way."""
         self._left_behind: Move | None = None
         self._turns = self._ignored = self._unanswered = self._nudges = 0
-        self._is_retry = False
+        self._rests = False
+        """Whether the board at rest explains the latest frame."""
         self._openings: list[Move] = []
         self._nudge_at = 0.0
         self._resting: tuple[SnakeProfile, SnakeTracker] | None = None
@@ -67,7 +68,9 @@ class SnakeExplorer:
 
     @property
     def wants_time(self) -> bool:
-        return self._mover is not None and self._turns < EXPLORER.turns_to_fit and self._ignored < 2
+        if self._mover is None:  # a fit would still be running when that board is confirmed
+            return self._rests and self._nudges <= EXPLORER.turns_to_fit
+        return self._turns < EXPLORER.turns_to_fit and self._ignored < 2
 
     @property
     def can_hand_over(self) -> bool:
@@ -78,7 +81,7 @@ class SnakeExplorer:
 
     def offer(self, profile: SnakeProfile | None) -> None:
         """A board at rest is only a reason to press a key. Movement has to bear it out."""
-        self._openings, self._resting = [], None
+        self._openings, self._resting, self._rests = [], None, False
         if profile is None or self._frame is None:
             return
         if profile.looks.head:
@@ -89,7 +92,7 @@ class SnakeExplorer:
             tracker = SnakeTracker(profile)
             if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box
-                self._resting = profile, tracker
+                self._resting, self._rests = (profile, tracker), True
 
     def interrupt(self) -> None:
         self._keys.release()
@@ -120,7 +123,8 @@ class SnakeExplorer:
         if self._resting:
             profile, tracker = self._resting
             seen = tracker.read(frame)
-            if isinstance(seen, SnakeEstimate) and seen.moves and fits_cleanly(seen):
+            self._rests = isinstance(seen, SnakeEstimate) and fits_cleanly(seen)
+            if self._rests and isinstance(seen, SnakeEstimate) and seen.moves:
                 if self._nudges:
                     self._keys.weigh(self._keys.way, worked=True)
                 self.confirmed, self._resting = tracker.taught(profile), None
@@ -135,12 +139,10 @@ class SnakeExplorer:
         if self._sent:
             move, time, way = self._sent
             if mover.way == move.delta:
-                if not self._is_retry:  # else it may be the late answer to another key
-                    self._keys.weigh(way, worked=True)
-                self._turns, self._is_retry = self._turns + 1, False
+                self._keys.weigh(way, worked=True)
+                self._turns += 1
             elif now - time > seconds(EXPLORER.answer) or self._cannot_wait(mover, frame, time):
                 self._keys.weigh(way, worked=False)
-                self._is_retry = True
                 self._ignored, self._unanswered = self._ignored + 1, self._unanswered + 1
             else:
                 return []
@@ -159,7 +161,7 @@ class SnakeExplorer:
     def _cannot_wait(self, mover: Mover, frame: Frame, sent: float) -> bool:
         """Whether a key that may be the wrong one has had its step, and a crash is near."""
         has_stepped = mover.moved - sent > EXPLORER.shortest_leg * mover.width / mover.speed
-        is_doubtful = has_stepped and not self._keys.is_proven and not self._is_retry
+        is_doubtful = has_stepped and not self._keys.is_proven and not self._keys.has_just_failed
         return is_doubtful and mover.free_run(frame, mover.way) < EXPLORER.near - 1
 
     def _best_turn(self, mover: Mover, frame: Frame) -> Move:
@@ -179,7 +181,6 @@ class SnakeExplorer:
             return []
         if self._nudges:
             self._keys.weigh(self._keys.way, worked=False)
-            self._is_retry = True
         move = self._openings[self._nudges // 2 % len(self._openings)]
         self._nudges, self._nudge_at = self._nudges + 1, now + EXPLORER.nudge_seconds
         return self._keys.press(move, now, None)

@@ -23,6 +23,8 @@ class MealCounter:
         self.first_length = self._length = self._longest = self._meals = 0
         self._eaten: list[Thing] = []
         """Since the length last settled."""
+        self._fruitless = 0
+        """Likely foods that were followed by no growth, as when the new tail does not show."""
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
 
     @property
@@ -60,12 +62,16 @@ class MealCounter:
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):
-            self._meals += min(len(eaten), gain or len(eaten))
-            self._growths.append(max(0, round(gain / min(len(eaten), gain or 1))))
+            meals = min(len(eaten), gain or len(eaten))
+            meals = gain if gain == len(eaten) + self._fruitless else meals
+            self._meals, self._fruitless = self._meals + meals, 0
+            self._growths.append(max(0, round(gain / meals)))
         elif self.growth and eaten and all(item.is_proven for item in eaten) and gain == 0:
             self._meals += len(eaten)  # the new tail does not show yet
             self._longest = max(self._longest, expected)
         elif self.growth and length > self._longest:  # the food was hidden
             self._meals += (length - self._longest) // self.growth
+        else:
+            self._fruitless += sum(item.food_odds > 1 for item in eaten)
         self._length, self._longest = length, max(self._longest, length)
         return eaten, gain

@@ -13,6 +13,7 @@ from screenbot.tracking.beam import Estimate, Rendering
 from screenbot.tracking.ticks import Ticks
 from screenbot.vision.palette import OTHER_COLOUR, colour_gap
 
+SETTLED_RUN = 3  # steps, after which a track is unlikely to be the wrong end of a snake
 SPARE_CELLS = 8  # of the path behind the tail, into which the body may turn out to reach
 
 
@@ -23,6 +24,7 @@ class MotionParameters:
     turn: float = 1.0  # a turn for which no key was sent
     wrap: float = 1.0
     resize: float = 1.2  # times the square of the cells by which the rules mispredict
+    gap: float = 1.5  # the body goes on along its path, past a segment that does not show
     early: float = 5.0  # a step at once after the last. It falls to 0 at `on_time`
     on_time: float = 0.7  # ticks
     overdue: float = 0.5  # each frame with no step, once one is due
@@ -34,6 +36,7 @@ class MotionParameters:
     appear: float = 6.0  # a snake with no history
     no_motion: float = 2.0  # more, if its head has not just arrived
     foreign: float = 4.2  # more, for each cell that is not part of a snake being followed
+    usurp: float = 10.0  # more, while one has lately stepped
     lost_after: float = 3.0  # ticks without a step, after which it no longer is
     head_gate: float = 4.5  # a cell whose cost as the head is more is not tried
     most_steps: int = 5  # between two frames
@@ -78,7 +81,7 @@ class SnakeModel:
     def __init__(self, torus: Torus) -> None:
         self.ticks = Ticks()
         self.is_growing = False
-        self.looks_are_known = self.body_is_known = False
+        self.body_is_known = False
         self.followed: Track | None = None
         """The latest track that had been seen to move."""
         self._torus = torus
@@ -101,7 +104,8 @@ class SnakeModel:
         self, state: Track, costs: SnakeCosts, actions: Sequence[str], now: float | None
     ) -> Iterator[tuple[Track, float]]:
         age, length = self._ticks_since_step(state, now), len(state.body)
-        yield from _lengths(state, length, MOTION.overdue * (age is not None and age > 0.95))
+        overdue = MOTION.overdue * (age is not None and age > 0.95)
+        yield from _lengths(state, length, overdue)
         if (reordered := self._reordered(state, length, costs)) is not None:
             yield reordered, MOTION.reorder
         if state.run and state.behind:
@@ -120,6 +124,8 @@ class SnakeModel:
             # A tail that is drawn late may still show in the cell that the head has entered.
             longest = _until_repeated(path)
             yield from _lengths(moved, length + self.is_growing, prior, longest, steps)
+            if beyond := [n for n in range(length + 1, longest) if path[n] in costs.likely]:
+                yield moved.resized(beyond[0] + 1), prior + MOTION.gap
             if cells[-1] in costs.hiding and length < longest:  # a meal
                 yield moved.resized(length + 1), prior + MOTION.new_food * bool(costs.arrivals)
             if (reordered := self._reordered(moved, length + steps, costs)) is not None:
@@ -128,27 +134,30 @@ class SnakeModel:
     def initial(self, costs: SnakeCosts, now: float | None) -> Iterator[tuple[Track, float]]:
         arrivals = costs.arrivals if len(costs.arrivals) <= MOTION.most_arrivals else set()
         followed, owned = self.followed or Track(()), None
+        age = self._ticks_since_step(followed, now)
+        is_live = age is not None and age < MOTION.lost_after and followed.run > SETTLED_RUN
         if followed.run <= len(followed.body):
             yield from self._repairs(costs, now)
-        elif (self._ticks_since_step(followed, now) or 0) < MOTION.lost_after:
+        if is_live or (age is None and followed.run > len(followed.body)):
             owned = set(followed.path)
         head_costs, placed = costs.labels[HEAD], set[Cell]()
+        is_familiar = any(costs.solid.values())
         ends: list[tuple[Cell, set[Cell]]] = []
         for start in sorted(costs.solid, key=lambda cell: (cell not in arrivals, head_costs[cell])):
-            if start in placed or (self.looks_are_known and not costs.solid[start]):
+            if start in placed or (is_familiar and not costs.solid[start]):
                 if start in arrivals:
                     ends.append((start, self._segments(start, costs)))
                 continue
             group = self._segments(start, costs)
             placed |= group
             is_bar = min(spans(group)) == 1 and len(group) <= MOTION.longest_at_rest
-            if self.looks_are_known or is_bar or start in arrivals:
+            if is_familiar or is_bar or start in arrivals:
                 tips = {cell for cell in group if self._torus.degree(cell, group) < 2}
                 ends += [(cell, group) for cell in sorted({start} | tips)]
         ends.sort(key=lambda end: (end[0] not in arrivals, -len(end[1]), head_costs[end[0]]))
         for head, group in ends[: MOTION.most_heads]:
             body = (head, *self._torus.thread(head, group, followed.body))
-            prior = MOTION.appear + MOTION.no_motion * (head not in arrivals)
+            prior = MOTION.appear + MOTION.no_motion * (head not in arrivals) + MOTION.usurp * is_live
             if owned is not None:
                 gains = (costs.likely.get(cell, 0) for cell in group - owned - {head})
                 prior += sum(min(gain, MOTION.foreign) for gain in gains)

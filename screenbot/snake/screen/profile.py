@@ -48,6 +48,12 @@ class Looks(Table):
     head_cover: float = Field(
         default=1.0, gt=0, le=1, description="The share of its cell that the head's colour fills"
     )
+    head_mass: float = Field(
+        default=1.0, ge=1, le=255, description="Its mean contrast with the ground. 1 is unknown"
+    )
+    head_bulk: float = Field(
+        default=1.0, gt=0, le=1, description="That contrast, as a share of the neck's"
+    )
     smooth: bool = Field(default=False, description="Whether the snake slides from cell to cell")
     hollow: bool = Field(
         default=False, description="Whether the snake shows only at the rims of cells"

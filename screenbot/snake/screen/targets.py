@@ -22,10 +22,13 @@ class TargetChooser:
         self._food: frozenset[Cell] = frozenset()
         self._hungry = 0
         """The steps since food was last in sight."""
+        self._unfed = 0
+        self._eaten: object = ()
         self._visits: dict[Cell, int] = {}
 
     def stepped(self, seen: SnakeEstimate) -> None:
         self._hungry += 1
+        self._unfed, self._eaten = (self._unfed + 1) * (seen.eaten == self._eaten), seen.eaten
         self._visits[seen.body[0]] = seen.steps
         for colour in seen.shrinking:
             self.harmful.add(colour)
@@ -53,7 +56,9 @@ class TargetChooser:
             self._food = frozenset(t.cell for t in seen.things if self._odds(t) >= floor)
         elif self._hungry > BLINK_STEPS or not self._food.isdisjoint(seen.body):
             self._food = frozenset()
-        avoided = frozenset(t.cell for t in seen.things if t.is_showing) - self._food
+        # Food may lie among writing, which is the least likely thing to be solid.
+        solid = [t for t in seen.things if t.kind is not Kind.WRITING or self._unfed < tour]
+        avoided = frozenset(t.cell for t in solid if t.is_showing) - self._food
         if not self._food and starved > 0:
             # Make-believe food in the cell longest unvisited makes the snake tour the board.
             cells = {(c, r) for c in range(seen.cols) for r in range(seen.rows)}

@@ -117,8 +117,14 @@ class ThingMap:
         changed = dict.fromkeys(self.pictures - seen.index.keys(), False)
         for cell, spot in self._spots.items():
             if spot.born < self._step and cell in seen.index and spot.is_believed:
-                changed[cell] = not _is_as_before(spot, seen, cell)
+                changed[cell] = not (_is_as_before(spot, seen, cell) or self._pulses(spot, seen, cell))
         return changed
+
+    def _pulses(self, spot: _Spot, seen: Foreground, cell: Cell) -> bool:
+        """Whether it has only gone from one of the food's colours to another."""
+        colours = spot.colour, seen.colour(cell)
+        is_food = all(self.food.gap_to(colour) <= SAME_COLOUR for colour in colours)
+        return is_food and colour_gap(*colours) > SAME_COLOUR
 
     def entered(self, cell: Cell) -> Thing | None:
         """The item that the head has met in this cell, if any."""
@@ -260,28 +266,34 @@ class ThingMap:
         self.things = tuple(sorted(things, key=lambda thing: thing.cell))
 
     def _grouped(self, spots: dict[Cell, _Spot]) -> Iterator[set[Cell]]:
-        """Cells that touch, and came together or look alike. Known food stands alone."""
+        """Cells that touch, and look alike or are parts of one picture. Food stands alone."""
+
+        def around(cell: Cell) -> list[Cell]:
+            return [near for a, d in AROUND if (near := (cell[0] + a, cell[1] + d)) in spots]
+
+        def is_food(spot: _Spot) -> bool:
+            return spot.offset < THINGS.leaning and self.food.gap_to(spot.colour) <= SAME_COLOUR
+
+        def are_joined(cell: Cell, near: Cell) -> bool:
+            one, other = spots[cell], spots[near]
+            if is_food(one) and is_food(other):
+                return False
+            if colour_gap(one.colour, other.colour) <= SAME_COLOUR and sum(spans((cell, near))) < 4:
+                return True
+            leans = max(one.offset, other.offset) > THINGS.leaning
+            is_patch = min(len(around(cell)), len(around(near))) >= 4
+            return one.born == other.born and (leans or is_patch)
+
         left = set(spots)
-        alone = {
-            c
-            for c, s in spots.items()
-            if s.offset < 0.3 and self.food.gap_to(s.colour) <= SAME_COLOUR
-        }
         while left:
             queue = [left.pop()]
             for cell in queue:
-                spot = spots[cell]
-                for near in left.intersection((cell[0] + a, cell[1] + d) for a, d in AROUND):
-                    other = spots[near]
-                    alike = colour_gap(spot.colour, other.colour) <= SAME_COLOUR
-                    leans = max(spot.offset, other.offset) > THINGS.leaning
-                    blocks = min(spot.cover, other.cover) > THINGS.block_cover
-                    parts = spot.born == other.born and (leans or (blocks and not alike))
-                    beside = near[0] == cell[0] or near[1] == cell[1]
-                    if (parts or (alike and beside)) and not {cell, near} <= alone:
-                        left.remove(near)
-                        queue.append(near)
-            yield set(queue)
+                joined = [near for near in around(cell) if near in left and are_joined(cell, near)]
+                left.difference_update(joined)
+                queue += joined
+            odd = _odd_ones(queue, spots)
+            yield set(queue) - odd
+            yield from self._grouped({cell: spots[cell] for cell in odd})
 
     def _odds(self, spot: _Spot, twins: int, is_large: bool) -> float:
         p, chroma = THINGS, min(1, (max(spot.colour) - min(spot.colour)) / 100)
@@ -308,6 +320,15 @@ def _is_as_before(spot: _Spot, seen: Foreground, cell: Cell) -> bool:
     if colour_gap(seen.colour(cell), spot.colour) > tolerance:
         return False
     return bool(seen.cover[seen.index[cell]] < THINGS.swelling * spot.cover)
+
+
+def _odd_ones(group: list[Cell], spots: dict[Cell, _Spot]) -> set[Cell]:
+    """The few cells in another colour than a wall or a word that they touch."""
+    if max(spans(group)) <= THINGS.largest_fruit:
+        return set()
+    usual = sorted(spots[cell].colour for cell in group)[len(group) // 2]
+    odd = {cell for cell in group if colour_gap(spots[cell].colour, usual) > OTHER_COLOUR}
+    return odd if 4 * len(odd) < len(group) else set()
 
 
 def _middle(group: set[Cell], spots: dict[Cell, _Spot]) -> Cell:

@@ -64,8 +64,7 @@ class SnakeTracker:
         seen = self._background.subtract(samples, [*self._track.body, *things.cells])
         costs = appearance.costs(seen, things.food, things.hiding(seen))
         showing = len(self._track.body)
-        model.ticks, model.looks_are_known = self._clock.ticks, bool(appearance.head)
-        model.body_is_known = bool(appearance.body)
+        model.ticks, model.body_is_known = self._clock.ticks, bool(appearance.body)
         model.is_growing = bool(self._meals.growth) and self._full_length(showing) > showing
         estimate = self._beam.update(costs, actions, time)
         if estimate is None:
@@ -129,7 +128,8 @@ class SnakeTracker:
             self._clock.note(track.steps, track.time, sliding=sliding)
         in_view = steps > 0 and track.path[steps : steps + 1] == before.body[:1]
         in_view &= not self._eaten or self._eaten[0][0] != before.steps
-        self._appearance.stepped(seen, track.body, trusted=in_view and track.run >= PROVING_STEPS)
+        trusted = in_view and track.run >= PROVING_STEPS
+        self._appearance.stepped(seen, track.body, self._things.food, trusted=trusted)
         if steps > 0 and track.run >= PROVING_STEPS:
             self._weigh_growth(sliding)
             self._stand_in_steps = (self._stand_in_steps + 1) * self._background.is_stand_in
