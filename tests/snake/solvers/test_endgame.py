@@ -32,7 +32,7 @@ def test_the_last_meals_take_no_lap_when_the_hole_is_before_a_zigzag(seed):
     zigzag = [(col, row) for col in range(1, 17) for row in ((1, 0) if col % 2 else (0, 1))]
     sweep = [(col, row) for row in range(2, 15) for col in range(1, 17)[:: row % 2 * 2 - 1]]
     cells = [(0, 1), *zigzag, *sweep, *((0, row) for row in range(14, 1, -1))]
-    body = tuple(cells[-back - 8] for back in range(rules.area - 5))
+    body = tuple(cells[len(cells) - 8 - back] for back in range(rules.area - 5))
     state = State(body, frozenset({(0, 0)}))
     setup = Setup(rules, start_length=len(body))
     game = finish(setup, make_solver(), seed, state=state)
