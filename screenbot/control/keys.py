@@ -59,8 +59,10 @@ class KeyFinder:
         held, self._held = self._held, None
         return [KeyEvent(held[0], False)] if held else []
 
-    def release_if_stale(self, now: float) -> list[KeyEvent]:
-        return self.release() if self._held and now - self._held[1] > LONGEST_HOLD else []
+    def release_if_stale(self, now: float, tick: float = LONGEST_HOLD) -> list[KeyEvent]:
+        """A key that has been down for a whole `tick` has been read."""
+        is_stale = self._held and now - self._held[1] > min(tick, LONGEST_HOLD)
+        return self.release() if is_stale else []
 
     def weigh(self, way: int, *, worked: bool) -> None:
         """A key that was pressed in this way had its effect, or had none."""

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame
+from screenbot.devices import Frame, Image
 from screenbot.errors import BadInput, ScreenbotError
 from screenbot.geometry import Box
 
@@ -24,6 +24,7 @@ class RealScreen:
                 f"Cannot capture the screen: {failure}. Run `screenbot doctor`."
             ) from failure
         self.monitors = monitors or [self.bounds]
+        self._last: tuple[Box, bytearray, Image] | None = None
 
     def grab(self, box: Box) -> Frame:
         left, top, width, height = box.pixels()
@@ -40,11 +41,15 @@ class RealScreen:
                 "Capture failed: the display was closed, locked or resized, or it is Wayland's. "
                 "Run `screenbot doctor`."
             ) from failure
+        # Most grabs show nothing new, and comparing bytes is much cheaper than converting them.
+        if self._last and self._last[0] == box and self._last[1] == shot.raw:
+            return Frame(self._last[2], began, (left, top))
         pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
         image = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR)
         if image.shape[:2] != (height, width):  # a Retina screen can give two pixels a point
             image = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
-        return Frame(np.asarray(image, np.uint8), began, (left, top))
+        self._last = box, shot.raw, np.asarray(image, np.uint8)
+        return Frame(self._last[2], began, (left, top))
 
     def close(self) -> None:
         from mss import ScreenShotError

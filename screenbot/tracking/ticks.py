@@ -31,6 +31,10 @@ class TickEstimator:
         self.ticks = Ticks(0.0, period, True) if period else Ticks()
         self._shown: list[tuple[int, float]] = []
 
+    def restart(self) -> None:
+        """A new game may have another speed."""
+        self.ticks, self._shown = Ticks(self.ticks.latest, self.ticks.period), []
+
     def note(self, step: int, time: float, *, sliding: bool = False) -> None:
         """Step number `step` showed at `time`. It replaces any that were counted from there on."""
         ticks, shown = self.ticks, [(n, t) for n, t in self._shown if n < step and t < time]

@@ -30,6 +30,7 @@ class MotionParameters:
     sway: float = 0.3  # of either side
     unsteady: float = 1.8  # the greatest ratio of the speeds in the two halves of its travel
     turned: float = 0.45  # to one side, for a turn
+    corners: tuple[float, ...] = (-0.5, 0.0, 0.5, 1.0, 1.5, 2.0)  # ahead, where it may have turned
     bold: float = 0.3  # of its contrast: a lesser change is its glow
     forgotten: float = 1.4  # seconds without an advance
     most_blobs: int = 16  # in a frame, largest first
@@ -105,12 +106,28 @@ class Mover:
 
     def advance(self, before: Frame, after: Frame, now: float, turn: Direction | None) -> None:
         """Follow it straight on, or into the `turn` that it may take."""
-        for way, least in ((self.way, 0.0), (turn, MOTION.turned * self.width)):
-            if way and (gain := self._changed_ahead(before, after, way)) > least:
-                self.note_floor(before, way, self.width / 2, gain)
-                self.leg = gain / self.width + (self.leg if way == self.way else 0)
-                self.centre += np.multiply(way, gain)
-                self.way, self.moved = way, now
+        if gain := self._changed_ahead(before, after, self.way):
+            self._go(before, self.way, gain, now)
+        if turn is None or turn == self.way:
+            return
+        # Between two frames, a short mover can round a corner and leave no trace there.
+        start, corners = self.centre, MOTION.corners if self.moved < now else (0.0,)
+        gains = []
+        for ahead in corners:
+            self.centre = start + np.multiply(self.way, ahead * self.width)
+            gains.append(self._changed_ahead(before, after, turn))
+        turned = [
+            at for at, gain in zip(corners, gains, strict=True) if gain > MOTION.turned * self.width
+        ]
+        self.centre = start + np.multiply(self.way, np.mean(turned or 0) * self.width)
+        if turned:
+            self._go(before, turn, max(gains), now)
+
+    def _go(self, before: Frame, way: Direction, gain: int, now: float) -> None:
+        self.note_floor(before, way, self.width / 2, gain)
+        self.leg = gain / self.width + (self.leg if way == self.way else 0)
+        self.centre = self.centre + np.multiply(way, gain)
+        self.way, self.moved = way, now
 
     def _changed_ahead(self, before: Frame, after: Frame, way: Direction) -> int:
         """How far the change reaches from its edge. A tongue or a spark is too thin to count."""

@@ -45,7 +45,7 @@ class AppearanceParameters:
     leading: tuple[float, float] = (0.35, 0.5)  # least cover and greatest offset of a missed head
     memory: tuple[int, int] = (30, 150)  # sightings of the head and of the body, for a colour
     learning_rate: float = 0.2  # for each step
-    sliding_gain: float = 1.25  # times its first cover, that a head which slides in comes to
+    sliding_gain: float = 1.25  # times its least cover, that a head which slides in comes to
 
 
 APPEARANCE = AppearanceParameters()
@@ -175,7 +175,9 @@ class SnakeAppearance:
             self._head_looks.append(_Look.of(seen, head))
             del self._head_looks[1:-8]
 
-    def stepped(self, seen: Foreground, body: Sequence[Cell], food: Palette, *, trusted: bool) -> None:
+    def stepped(
+        self, seen: Foreground, body: Sequence[Cell], food: Palette, *, trusted: bool
+    ) -> None:
         """The head has moved on. If `trusted`, it was in plain view in the cell before."""
         looks, self._head_looks = self._head_looks, []
         if not (trusted and looks):
@@ -190,8 +192,10 @@ class SnakeAppearance:
         self._head_cover += rate * (fullest.cover - self._head_cover)
         self._head_bulk += rate * (fullest.bulk - self._head_bulk)
         self.boldness += max(rate, self.boldness == 1) * (fullest.mass - self.boldness)
-        slid = len(looks) > 1 and fullest.cover > APPEARANCE.sliding_gain * first.cover
-        self._sliding += 2 * APPEARANCE.learning_rate * (slid - self._sliding) * (1 if slid else 0.3)
+        slid = fullest.cover > APPEARANCE.sliding_gain * min(look.cover for look in looks)
+        self._sliding += (
+            2 * APPEARANCE.learning_rate * (slid - self._sliding) * (1 if slid else 0.3)
+        )
         for colour in {first.colour, looks[len(looks) // 2].colour, looks[-1].colour}:
             self.head.add(colour)
         for cell in {*body[1 :: max(1, len(body) // 3)], *body[1:][-1:]} & seen.index.keys():
@@ -200,7 +204,9 @@ class SnakeAppearance:
             is_placed = is_bold or seen.offset[index] < APPEARANCE.askew[2]
             colour = seen.colour(cell)
             # Food can be drawn over the body.
-            is_food = food.gap_to(colour) < min(OTHER_COLOUR / 2, self.body.gap_to(colour) - SAME_COLOUR)
+            is_food = food.gap_to(colour) < min(
+                OTHER_COLOUR / 2, self.body.gap_to(colour) - SAME_COLOUR
+            )
             if seen.own[index] > 0.5 and is_placed and not (is_food and self.body):
                 self.body.add(colour)
                 if cell == body[-1]:

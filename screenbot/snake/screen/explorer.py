@@ -44,9 +44,9 @@ class SnakeExplorer:
     """Steers whatever travels like a snake, and starts a snake that waits."""
 
     def __init__(self, base: SnakeProfile) -> None:
-        self._keys = KeyFinder(
-            [base.keys] if base.keys else [ARROWS, LETTERS], base.timing.hold_keys
-        )
+        self._layouts = [base.keys] if base.keys else [ARROWS, LETTERS]
+        self._holds = base.timing.hold_keys
+        self._keys = KeyFinder(self._layouts, self._holds)
         self._finder = MoverFinder()
         self._mover: Mover | None = None
         self._frame: Frame | None = None
@@ -106,6 +106,7 @@ class SnakeExplorer:
 
     def step(self, frame: Frame, changes: Sequence[Bounds], now: float) -> Sequence[KeyEvent]:
         before, self._frame = self._frame, frame
+        events: list[KeyEvent] = []
         if changes and before and before.box == frame.box:
             self._watch_resting_board(frame)
             if self._mover:
@@ -113,7 +114,12 @@ class SnakeExplorer:
             elif mover := self._finder.look(changes, before, frame, now):
                 self._mover, self._openings, self._left_behind = mover, [], None
                 self._turns = self._ignored = 0
-        events = self._keys.release_if_stale(now)
+                if (
+                    self._nudges and not self._keys.is_proven
+                ):  # the game may not have been listening
+                    events = self._keys.release()
+                    self._keys, self._nudges = KeyFinder(self._layouts, self._holds), 0
+        events += self._keys.release_if_stale(now)
         if self._mover is None:
             return events + self._nudge(now)
         self.target = self._mover.box(frame)

@@ -1,8 +1,10 @@
 """Counts meals by the growth that follows them, and so knows the snake's true length."""
 
 from collections import deque
+from collections.abc import Set
 from statistics import median_high
 
+from screenbot.geometry import Cell
 from screenbot.snake.screen.things import Thing
 
 UNKNOWN_GROWTH = 5  # the most that is usual, as it is safer to expect too much
@@ -25,6 +27,8 @@ class MealCounter:
         """Since the length last settled."""
         self._fruitless = 0
         """Likely foods that were followed by no growth, as when the new tail does not show."""
+        self._food: Set[Cell] = set()
+        self._was_replaced = self._went_hungry = False
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
 
     @property
@@ -50,8 +54,12 @@ class MealCounter:
     def missed(self, item: Thing) -> None:
         self._eaten = [other for other in self._eaten if other.cell != item.cell]
 
-    def stepped(self, length: int, sliding: bool) -> tuple[list[Thing], int]:
+    def stepped(self, length: int, sliding: bool, food: Set[Cell]) -> tuple[list[Thing], int]:
         """Note the least length during a step. Returns items just judged, and the growth."""
+        if self._eaten:
+            self._was_replaced |= not food <= self._food
+        self._went_hungry |= not food and not self._food
+        self._food = food
         self._lengths.append(length)
         if self._lengths.count(length) < SETTLING_STEPS:
             return [], 0
@@ -59,6 +67,8 @@ class MealCounter:
         if sliding and expected >= TAPERED_FROM and abs(length - expected) <= 1:
             length = expected
         eaten, gain, self._eaten = self._eaten, length - self._length, []
+        # Not all food adds length. What is like food, and is replaced like food, was a meal.
+        was_food = all(t.is_proven or (self._was_replaced and t.food_odds > 0) for t in eaten)
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):
@@ -66,12 +76,13 @@ class MealCounter:
             meals = gain if gain == len(eaten) + self._fruitless else meals
             self._meals, self._fruitless = self._meals + meals, 0
             self._growths.append(max(0, round(gain / meals)))
-        elif self.growth and eaten and all(item.is_proven for item in eaten) and gain == 0:
-            self._meals += len(eaten)  # the new tail does not show yet
+        elif self.growth and eaten and was_food:
+            self._meals += len(eaten)
             self._longest = max(self._longest, expected)
-        elif self.growth and length > self._longest:  # the food was hidden
+        elif self.growth and length > self._longest and self._went_hungry:  # the food was hidden
             self._meals += (length - self._longest) // self.growth
         else:
             self._fruitless += sum(item.food_odds > 1 for item in eaten)
         self._length, self._longest = length, max(self._longest, length)
+        self._was_replaced = self._went_hungry = False
         return eaten, gain

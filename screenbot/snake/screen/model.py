@@ -118,7 +118,7 @@ class SnakeModel:
             prior += MOTION.skipped[age is None] * (steps - 1)
             if age is not None:
                 haste = (steps - 1 - age) / MOTION.on_time + 1
-                prior += MOTION.early * min(1, max(0, haste))
+                prior += MOTION.early * max(0, haste)
             path = (*cells[::-1], *state.path)
             moved = Track(path, (), state.run + steps, state.steps + steps, now, state.origin)
             # A tail that is drawn late may still show in the cell that the head has entered.
@@ -157,7 +157,9 @@ class SnakeModel:
         ends.sort(key=lambda end: (end[0] not in arrivals, -len(end[1]), head_costs[end[0]]))
         for head, group in ends[: MOTION.most_heads]:
             body = (head, *self._torus.thread(head, group, followed.body))
-            prior = MOTION.appear + MOTION.no_motion * (head not in arrivals) + MOTION.usurp * is_live
+            prior = (
+                MOTION.appear + MOTION.no_motion * (head not in arrivals) + MOTION.usurp * is_live
+            )
             if owned is not None:
                 gains = (costs.likely.get(cell, 0) for cell in group - owned - {head})
                 prior += sum(min(gain, MOTION.foreign) for gain in gains)

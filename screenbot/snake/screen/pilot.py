@@ -1,5 +1,7 @@
 """Plays Snake from estimates, and learns the game's keys, rules and timing as it goes."""
 
+import math
+
 from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
 from screenbot.control.latency import LatencyEstimator
 from screenbot.control.lifecycle import LifeCycle
@@ -12,6 +14,7 @@ from screenbot.snake.screen.profile import SnakeProfile, Timing
 from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
 
 SETTLED_STEPS = 8  # the tick is noted this far into a life, before the game speeds up
+HELD_TICKS = 1.3
 CLEAR_RUN = 3  # free cells, that a first move should lead into
 NOTES = {Phase.WAITING: "the snake has not moved yet", Phase.PAUSED: "the snake has stopped"}
 
@@ -46,7 +49,8 @@ class SnakePilot:
         )
 
     def step(self, seen: SnakeEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
-        events = self._keys.release_if_stale(now)
+        tick = self._moving.ticks.period if self._moving and self._is_steering else math.inf
+        events = self._keys.release_if_stale(now, HELD_TICKS * tick)
         if isinstance(seen, SnakeEstimate) and seen is not self._seen:
             self._seen = seen
             if seen.moves:

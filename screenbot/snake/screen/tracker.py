@@ -12,7 +12,8 @@ from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.meals import MealCounter
 from screenbot.snake.screen.model import SnakeModel, Track
 from screenbot.snake.screen.profile import SnakeProfile
-from screenbot.snake.screen.things import Thing, ThingMap
+from screenbot.snake.screen.thing_map import ThingMap
+from screenbot.snake.screen.things import Thing
 from screenbot.snake.screen.torus import Torus
 from screenbot.stages import NoBoard
 from screenbot.tracking.beam import BeamTracker, Estimate
@@ -73,9 +74,10 @@ class SnakeTracker:
         return self._report(estimate, seen)
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
-        looks = self._things.taught(self._appearance.taught(profile.looks))
+        looks = self._appearance.taught(profile.looks)
+        learnt = {"ground": self._background.as_text(), "food": self._things.food.as_hex()}
         return profile.changed(
-            looks=looks.model_copy(update={"ground": self._background.as_text()}),
+            looks=looks.model_copy(update=learnt),
             rules=profile.rules.model_copy(update={"growth": self._meals.growth}),
         )
 
@@ -88,6 +90,8 @@ class SnakeTracker:
         before, self._track = self._track, track
         if track.origin != before.origin and not self._continues(track):
             self._things.clear()
+            if self._proven.body:
+                self._clock.restart()
         if track.run >= PROVING_STEPS and track.origin != self._proven.origin:
             self._adopt(track)
         if track.origin == self._proven.origin:
@@ -154,7 +158,8 @@ class SnakeTracker:
             self._eaten = ()
 
     def _weigh_growth(self, sliding: bool) -> None:
-        items, gain = self._meals.stepped(self._shortest, sliding)
+        food = {thing.cell for thing in self._things.things if thing.food_odds > 0}
+        items, gain = self._meals.stepped(self._shortest, sliding, food)
         if gain >= len(items):
             for item in items:
                 self._things.fed(item)
