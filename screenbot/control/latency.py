@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 LAGS, LATENCIES = (
-    axis.ravel() for axis in np.meshgrid(np.arange(-8, 26) / 10, [0.005, 0.015, 0.03, 0.05])
+    axis.ravel() for axis in np.meshgrid(np.arange(-8, 26) / 10, [0.005, 0.015, 0.03, 0.05, 0.08])
 )
 LEADS = np.arange(-1, 5)
 WAITS = np.arange(8) / 10  # ticks. Any later, and the next step could show first

@@ -43,6 +43,7 @@ class AppearanceParameters:
     vivid: float = 100.0  # contrast, below which colours are compared more strictly
     strictest: float = 2.5
     leading: tuple[float, float] = (0.35, 0.5)  # least cover and greatest offset of a missed head
+    led_steps: int = 3  # in a row, which sparks or new food seldom imitate
     memory: tuple[int, int] = (30, 150)  # sightings of the head and of the body, for a colour
     learning_rate: float = 0.2  # for each step
     sliding_gain: float = 1.25  # times its least cover, that a head which slides in comes to
@@ -97,7 +98,8 @@ class SnakeAppearance:
         """The head's cell in each frame since it was entered."""
         self._ahead: dict[Cell, _Look] = {}
         """What was drawn beside it in the first of those."""
-        self._was_led = False
+        self._led = self._length = 0
+        """The steps in a row into a cell that was drawn already, and the length at the last."""
 
     @property
     def is_sliding(self) -> bool:
@@ -180,12 +182,13 @@ class SnakeAppearance:
     ) -> None:
         """The head has moved on. If `trusted`, it was in plain view in the cell before."""
         looks, self._head_looks = self._head_looks, []
-        if not (trusted and looks):
-            return
         rate, leader = APPEARANCE.learning_rate, self._ahead.get(body[0])
-        if leader and self._was_led:  # what keeps going before the head is the real head
+        self._led = (self._led + 1) * (leader is not None and len(body) <= self._length)
+        self._length = len(body)
+        if leader and self._led >= APPEARANCE.led_steps:  # what keeps going ahead is the real head
             self.head, looks, rate = Palette((), APPEARANCE.memory[0]), [leader], 1.0
-        self._was_led = leader is not None
+        elif not (trusted and looks):
+            return
         first, fullest = looks[0], max(looks, key=lambda look: look.cover)
         is_known = self.head.gap_to(first.colour) < OTHER_COLOUR / 2
         self._steadiness += rate * (is_known - self._steadiness)

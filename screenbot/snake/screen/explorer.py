@@ -58,7 +58,7 @@ class SnakeExplorer:
         """Whether the board at rest explains the latest frame."""
         self._openings: list[Move] = []
         self._nudge_at = 0.0
-        self._resting: tuple[SnakeProfile, SnakeTracker] | None = None
+        self._resting: tuple[SnakeProfile, SnakeTracker, SnakeEstimate] | None = None
         self.target = Box(0, 0, 0, 0)
         self.confirmed: SnakeProfile | None = None
 
@@ -92,7 +92,7 @@ class SnakeExplorer:
             tracker = SnakeTracker(profile)
             if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box
-                self._resting, self._rests = (profile, tracker), True
+                self._resting, self._rests = (profile, tracker, seen), True
 
     def interrupt(self) -> None:
         self._keys.release()
@@ -127,10 +127,10 @@ class SnakeExplorer:
 
     def _watch_resting_board(self, frame: Frame) -> None:
         if self._resting:
-            profile, tracker = self._resting
+            profile, tracker, start = self._resting
             seen = tracker.read(frame)
             self._rests = isinstance(seen, SnakeEstimate) and fits_cleanly(seen)
-            if self._rests and isinstance(seen, SnakeEstimate) and seen.moves:
+            if self._rests and isinstance(seen, SnakeEstimate) and _has_set_off(start, seen):
                 if self._nudges:
                     self._keys.weigh(self._keys.way, worked=True)
                 self.confirmed, self._resting = tracker.taught(profile), None
@@ -190,3 +190,9 @@ class SnakeExplorer:
         move = self._openings[self._nudges // 2 % len(self._openings)]
         self._nudges, self._nudge_at = self._nudges + 1, now + EXPLORER.nudge_seconds
         return self._keys.press(move, now, None)
+
+
+def _has_set_off(start: SnakeEstimate, seen: SnakeEstimate) -> bool:
+    """A word that fades or blinks can seem to move, but never into a cell that was empty."""
+    drawn = {*start.body, *(thing.cell for thing in start.things)}
+    return bool(seen.moves) and seen.body[0] not in drawn

@@ -28,7 +28,7 @@ class MealCounter:
         self._fruitless = 0
         """Likely foods that were followed by no growth, as when the new tail does not show."""
         self._food: Set[Cell] = set()
-        self._was_replaced = self._went_hungry = False
+        self._was_replaced = self._food_went = False
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
 
     @property
@@ -58,7 +58,7 @@ class MealCounter:
         """Note the least length during a step. Returns items just judged, and the growth."""
         if self._eaten:
             self._was_replaced |= not food <= self._food
-        self._went_hungry |= not food and not self._food
+        self._food_went |= not food or not self._food <= food
         self._food = food
         self._lengths.append(length)
         if self._lengths.count(length) < SETTLING_STEPS:
@@ -72,17 +72,19 @@ class MealCounter:
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):
-            meals = min(len(eaten), gain or len(eaten))
-            meals = gain if gain == len(eaten) + self._fruitless else meals
+            usual = (self.growth or 1) if len(self._growths) > 1 else 1
+            meals = min(len(eaten), max(1, round(gain / usual)) if gain else len(eaten))
+            meals = gain if gain == len(eaten) + self._fruitless and usual == 1 else meals
+            eaten = eaten[:meals]  # the rest may be sparks from the first
             self._meals, self._fruitless = self._meals + meals, 0
             self._growths.append(max(0, round(gain / meals)))
         elif self.growth and eaten and was_food:
             self._meals += len(eaten)
             self._longest = max(self._longest, expected)
-        elif self.growth and length > self._longest and self._went_hungry:  # the food was hidden
+        elif self.growth and length > self._longest and self._food_went:  # an unseen meal
             self._meals += (length - self._longest) // self.growth
         else:
             self._fruitless += sum(item.food_odds > 1 for item in eaten)
         self._length, self._longest = length, max(self._longest, length)
-        self._was_replaced = self._went_hungry = False
+        self._was_replaced = self._food_went = False
         return eaten, gain

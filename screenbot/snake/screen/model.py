@@ -27,6 +27,7 @@ class MotionParameters:
     gap: float = 1.5  # the body goes on along its path, past a segment that does not show
     early: float = 5.0  # a step at once after the last. It falls to 0 at `on_time`
     on_time: float = 0.7  # ticks
+    clutter: int = 4  # stray cells, at which a step's other priors count double
     overdue: float = 0.5  # each frame with no step, once one is due
     skipped: tuple[float, float] = (1.5, 3.5)  # each further step, with a clock and without
     new_food: float = -1.0  # a meal, as something appears elsewhere
@@ -64,6 +65,8 @@ class Track:
     """When the latest step showed."""
     origin: int = field(default=0, compare=False)
     """Tells the descendants of one cold start from those of another."""
+    haste: float = field(default=0.0, compare=False)
+    """How far ahead of the beat its latest steps have come, from 0 to 1."""
 
     @property
     def path(self) -> tuple[Cell, ...]:
@@ -72,7 +75,9 @@ class Track:
     def resized(self, length: int) -> "Track":
         path = self.path
         behind = path[length : length + SPARE_CELLS]
-        return Track(path[:length], behind, self.run, self.steps, self.time, self.origin)
+        return Track(
+            path[:length], behind, self.run, self.steps, self.time, self.origin, self.haste
+        )
 
 
 class SnakeModel:
@@ -113,14 +118,15 @@ class SnakeModel:
             time = state.time and state.time - self.ticks.period
             back = Track(path, (), state.run - 1, state.steps - 1, time, state.origin)
             yield back.resized(min(length, _until_repeated(path))), MOTION.retract
+        unclaimed = len(costs.likely.keys() - state.body)
         for cells, prior in self._routes(state, costs, actions):
             steps = len(cells)
-            prior += MOTION.skipped[age is None] * (steps - 1)
-            if age is not None:
-                haste = (steps - 1 - age) / MOTION.on_time + 1
-                prior += MOTION.early * max(0, haste)
-            path = (*cells[::-1], *state.path)
-            moved = Track(path, (), state.run + steps, state.steps + steps, now, state.origin)
+            haste = 0 if age is None else (steps - 1 - age) / MOTION.on_time + 1 + state.haste
+            prior += MOTION.skipped[age is None] * (steps - 1) + MOTION.early * max(0, haste)
+            # Among sparks, a drawn cell is poor evidence of a step.
+            prior *= 1 + min(max(0, unclaimed - steps - 1) / MOTION.clutter, 1)
+            path, run, haste = (*cells[::-1], *state.path), state.run + steps, min(max(haste, 0), 1)
+            moved = Track(path, (), run, state.steps + steps, now, state.origin, haste)
             # A tail that is drawn late may still show in the cell that the head has entered.
             longest = _until_repeated(path)
             yield from _lengths(moved, length + self.is_growing, prior, longest, steps)
@@ -138,6 +144,8 @@ class SnakeModel:
         is_live = age is not None and age < MOTION.lost_after and followed.run > SETTLED_RUN
         if followed.run <= len(followed.body):
             yield from self._repairs(costs, now)
+        elif is_live and _misfit(followed, costs) < MOTION.contradicted[0]:
+            return  # whatever else shows is clutter, and searching it is slow
         if is_live or (age is None and followed.run > len(followed.body)):
             owned = set(followed.path)
         head_costs, placed = costs.labels[HEAD], set[Cell]()
@@ -246,6 +254,10 @@ class SnakeModel:
             return is_neck or colour_gap(colour(cell), colour(near)) < OTHER_COLOUR
 
         return self._torus.spread(start, joins)
+
+
+def _misfit(track: Track, costs: SnakeCosts) -> float:
+    return sum([cost for cost in costs.of(BODY, track.body) if cost > 0])
 
 
 def _until_repeated(path: Sequence[Cell]) -> int:

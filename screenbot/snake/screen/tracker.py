@@ -27,7 +27,7 @@ PROVING_STEPS = 2  # after which a track is a snake, and may teach
 NEW_BACKGROUND_STEPS = 6  # longer than a flash
 REPORTED_MOVES = 6
 RECENT_KEYS = 2  # any of which may be about to show
-SHORTER = 2  # cells. A snake that is found again shorter by more is a new one
+SHORTER = 2  # cells. A snake that has lost more, and half its growth, is a new one
 
 
 class SnakeTracker:
@@ -114,10 +114,13 @@ class SnakeTracker:
     def _continues(self, track: Track) -> bool:
         """Whether a snake that was found afresh is the one that was being followed."""
         last = self._proven
-        if not last.body or len(track.body) < len(last.body) - SHORTER:
+        if not last.body:
             return False
-        has_grown = len(last.body) > self._meals.first_length + SHORTER
-        return has_grown or self._torus.rules.distance(track.body[0], last.body[0]) <= track.run + 2
+        grown = len(last.body) - self._meals.first_length
+        if len(track.body) < len(last.body) - max(SHORTER, grown / 2):
+            return False
+        apart = self._torus.rules.distance(track.body[0], last.body[0])
+        return grown > SHORTER or apart <= track.run + 2
 
     def _adopt(self, track: Track) -> None:
         if not self._continues(track):
