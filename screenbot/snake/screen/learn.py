@@ -172,7 +172,8 @@ def _is_a_start(seen: SnakeEstimate, samples: Image) -> bool:
     items += len(seen.body) > 2 and len(ends) == 2 and colour_gap(*ends) > OTHER_COLOUR
     crowded = len(drawn.cells) - len(seen.body) > 2 * MOST_ITEMS_AT_REST
     centred = seen.offset < (0.05 if crowded else 0.2)
-    return centred and min(spans(seen.body)) == 1 and 0 < items <= MOST_ITEMS_AT_REST
+    has_food = items > 0 or (crowded and len(seen.body) > 1)  # a hint may be covering it
+    return centred and min(spans(seen.body)) == 1 and has_food and items <= MOST_ITEMS_AT_REST
 
 
 def _corrected(profile: SnakeProfile, correction: Correction) -> Looks:

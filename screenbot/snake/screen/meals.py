@@ -28,7 +28,7 @@ class MealCounter:
         self._fruitless = 0
         """Likely foods that were followed by no growth, as when the new tail does not show."""
         self._food: Set[Cell] = set()
-        self._was_replaced = self._food_went = False
+        self._was_replaced = self._food_went = self._food_came = False
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
 
     @property
@@ -56,8 +56,9 @@ class MealCounter:
 
     def stepped(self, length: int, sliding: bool, food: Set[Cell]) -> tuple[list[Thing], int]:
         """Note the least length during a step. Returns items just judged, and the growth."""
-        if self._eaten:
-            self._was_replaced |= not food <= self._food
+        # The next food may show a step before the head is drawn on this one.
+        self._was_replaced |= bool(self._eaten) and (self._food_came or not food <= self._food)
+        self._food_came = not food <= self._food
         self._food_went |= not food or not self._food <= food
         self._food = food
         self._lengths.append(length)
@@ -68,7 +69,7 @@ class MealCounter:
             length = expected
         eaten, gain, self._eaten = self._eaten, length - self._length, []
         # Not all food adds length. What is like food, and is replaced like food, was a meal.
-        was_food = all(t.is_proven or (self._was_replaced and t.food_odds > 0) for t in eaten)
+        was_food = self._was_replaced and all(item.food_odds > 0 for item in eaten)
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):

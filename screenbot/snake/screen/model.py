@@ -168,6 +168,7 @@ class SnakeModel:
             prior = (
                 MOTION.appear + MOTION.no_motion * (head not in arrivals) + MOTION.usurp * is_live
             )
+            prior += MOTION.reorder * any(b not in self._torus.beside[a] for a, b in pairwise(body))
             if owned is not None:
                 gains = (costs.likely.get(cell, 0) for cell in group - owned - {head})
                 prior += sum(min(gain, MOTION.foreign) for gain in gains)

@@ -81,10 +81,9 @@ class RuleEstimator:
         # Caution can put the food out of reach, so it lapses when the snake goes hungry.
         is_cautious = self._hungry < RULES.caution * (seen.cols + seen.rows)
         roomy = is_cautious and seen.full_length < RULES.roomy * seen.cols * seen.rows
-        near_food = {(c + a, r + d) for c, r in food for a, d in (move.delta for move in MOVES)}
         walls = set(avoided)
         for line, odds in self._lines:
-            unproven = odds.value <= 0 and roomy and line.isdisjoint(near_food) and bool(food)
+            unproven = odds.value <= 0 and roomy and line.isdisjoint(food) and bool(food)
             if (unproven or odds.verdict is False) and line.isdisjoint(seen.body):
                 walls |= line
         growth = UNKNOWN_GROWTH if seen.growth is None else seen.growth

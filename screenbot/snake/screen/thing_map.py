@@ -47,6 +47,7 @@ class ThingMap:
         """What the snake is lying on, with the group that it was in."""
         self._altered: dict[Cell, int] = {}
         """The step since which each part of a wall has looked different."""
+        self._eaten: dict[Cell, Spot] = {}
         self._remains: set[Cell] = set()
         self._meal: tuple[Thing, int] | None = None
         self._meals = self._step = 0
@@ -79,15 +80,17 @@ class ThingMap:
             self._remains, self._meal = group - {cell}, (item, self._step)
             self._meals += 1
             self._classifier.food_may_be_large = len(group) > THINGS.largest_fruit
-            for part in group:
-                self._spots.pop(part, None)
+            parts = {part: self._spots.pop(part) for part in group & self._spots.keys()}
+            self._eaten = parts | {cell: spot}
         self._classify()
         return item
 
     def missed(self, cell: Cell) -> None:
-        """The head only seemed to enter this cell. Its item will be seen afresh."""
+        """The head only seemed to enter this cell. Its item is put back."""
         self._passed.pop(cell, None)
+        self._spots |= self._eaten
         self._remains, self._meal, self._meals = set(), None, self._meals - 1
+        self._classify()
 
     def fed(self, item: Thing) -> None:
         """The item made the snake grow."""

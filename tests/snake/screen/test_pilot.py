@@ -91,8 +91,12 @@ def test_a_turn_at_a_wall_goes_by_the_clock_when_the_step_before_it_is_slow_to_s
     assert hidden
 
 
-@pytest.mark.parametrize("seed", [2, 4])  # games in which it comes up
-def test_a_turn_goes_by_the_clock_even_while_the_one_before_it_is_yet_to_show(seed):
+def test_a_turn_goes_by_the_clock_even_while_the_one_before_it_is_yet_to_show():
+    assert any(play_with_steps_hidden_after_turns(seed) for seed in range(12))
+
+
+def play_with_steps_hidden_after_turns(seed):
+    """Returns the steps that were hidden. In many games the case does not come up."""
     game, player = game_and_player(Habits(input="naive", drawing="behind", look=MARKED), seed=seed)
     play_to(3, game, player)
     shown, hidden, last = game._shown, set(), [game.before]
@@ -111,7 +115,7 @@ def test_a_turn_goes_by_the_clock_even_while_the_one_before_it_is_yet_to_show(se
 
     game._shown = without_the_step_after_a_turn_near_the_edge
     play_to(30, game, player, seconds=60)
-    assert hidden
+    return hidden
 
 
 def test_lost_keys_are_counted():
