@@ -175,8 +175,8 @@ class Explorer(Protocol[ProfileT]):
     def interrupt(self) -> None:
         """The latest keys were held back."""
 
-    def offer(self, profile: ProfileT | None) -> None:
-        """The latest fit, or None if it failed."""
+    def offer(self, rivals: Sequence[ProfileT]) -> None:
+        """The latest fit: a profile for each grid that suits the pictures, likeliest first."""
 
     def taught(self, profile: ProfileT) -> ProfileT:
         """`profile`, with the keys that have been found."""

@@ -35,18 +35,18 @@ def explore_and_fit(
 ) -> ProfileT:
     """A profile that movement has borne out. Raises the last `Unsure` at `until`, or if stopped."""
 
-    def fit(history: ScreenHistory) -> tuple[ProfileT | None, str]:
+    def fit(history: ScreenHistory) -> tuple[list[ProfileT], str]:
         """The text of a doubt, and not the exception, whose traceback holds the pictures."""
         found = guesses(game, history.evidence(), hints)
         try:
-            return first_learnt(game, found, base, history.clips), NOT_MOVING
+            return [first_learnt(game, found, base, history.clips)], NOT_MOVING
         except Unsure as doubt:
             return _despite_doubt(game, found, base, history), str(doubt)
 
     screen, clock = devices.screen, devices.clock
     keys = GuardedKeyboard(devices.keyboard, devices.guard, clock, Delays())
     history, doubt, has_news = ScreenHistory(), NOT_MOVING, False
-    fitting: Future[tuple[ProfileT | None, str]] | None = None
+    fitting: Future[tuple[list[ProfileT], str]] | None = None
     due, attempts = clock.now(), 0
     try:
         while (now := clock.now()) < until and not stopped():
@@ -61,8 +61,8 @@ def explore_and_fit(
             if keys.blocked:
                 keys.let_go()
             if fitting and fitting.done():
-                (profile, doubt), fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
-                explorer.offer(profile)
+                (rivals, doubt), fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
+                explorer.offer(rivals)
                 if not explorer.confirmed:
                     report(doubt)
             if explorer.confirmed:
@@ -86,14 +86,12 @@ def explore_and_fit(
 
 def _despite_doubt(
     game: Game[ProfileT, Any], found: Sequence[Guess], base: ProfileT, history: ScreenHistory
-) -> ProfileT | None:
-    """A doubtful board on which the game's pieces fit, if they fit on no rival grid."""
+) -> list[ProfileT]:
+    """A profile for each of a doubtful board's rival grids on which the game's pieces fit."""
+    learnt = []
     for guess in found[:1]:
         if guess.doubt and guess.is_enclosed:
-            learnt = []
             for grid in (guess.grid, *guess.rivals):
                 with suppress(Unsure):
                     learnt.append(first_learnt(game, [Guess(grid)], base, history.clips))
-            if len(learnt) == 1:
-                return learnt[0]
-    return None
+    return learnt

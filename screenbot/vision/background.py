@@ -59,6 +59,8 @@ class Foreground:
     """The share of the cell that is drawn on."""
     bulk: Values
     """How much is drawn, as a share of the most in any cell that it touches."""
+    brightness: Values
+    """Its contrast, as a share of the most in any cell that it touches."""
     own: Values
     """From 0 for a neighbour's glow or shadow, to 1 for something drawn in this cell."""
     offset: Values
@@ -156,6 +158,7 @@ def _foreground(samples: Image, gaps: Image, peaks: Image, floor: float) -> Fore
         mass,
         np.minimum(mass / contrast, 1),
         mass / nearby[:, 1],
+        relative,
         np.maximum(ramp(relative, BACKGROUND.glow), is_flat),
         np.maximum(abs(across), abs(down)) / mass,
     )

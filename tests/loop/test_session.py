@@ -14,14 +14,14 @@ from screenbot.storage.recording import LOG_NAME
 from tests.support.fakes import FakeClock, devices_of
 
 
-def sit(toy, request, stopped=lambda: False):
+def run_session(toy, request, stopped=lambda: False):
     clock, said = FakeClock(), []
     devices = devices_of(toy.ToyScreen(clock), clock)
     return Session(request, devices, Scoreboard("toy"), said.append, stopped).run(), said
 
 
 def test_a_recording_holds_frames_keys_and_plans_and_replays(toy, tmp_path):
-    outcome, _ = sit(toy, Request(toy.PROFILE, games=1, record=tmp_path / "game"))
+    outcome, _ = run_session(toy, Request(toy.PROFILE, games=1, record=tmp_path / "game"))
     assert outcome.profile.description == "taught"
     assert [line["body"] for line in replay(tmp_path / "game")] == [[[n, 1]] for n in range(8)]
     log = [json.loads(line) for line in (tmp_path / "game" / LOG_NAME).read_text().splitlines()]
@@ -31,14 +31,14 @@ def test_a_recording_holds_frames_keys_and_plans_and_replays(toy, tmp_path):
 
 
 def test_the_end_of_a_lost_game_is_saved_and_its_path_is_said(toy, tmp_path):
-    _, said = sit(toy, Request(toy.PROFILE, games=1, losses=tmp_path))
+    _, said = run_session(toy, Request(toy.PROFILE, games=1, losses=tmp_path))
     (folder,) = tmp_path.iterdir()
     assert str(folder) in said[-1]
     assert [line["body"] for line in replay(folder)] == [[[n, 1]] for n in range(8)]
 
 
 def test_a_profile_for_another_screen_is_pointed_out(toy):
-    outcome, said = sit(toy, Request(toy.PROFILE.changed(screen=(1920, 1080)), games=1))
+    outcome, said = run_session(toy, Request(toy.PROFILE.changed(screen=(1920, 1080)), games=1))
     assert "1920x1080" in said[0]
     assert "200x120" in said[0]
     assert outcome.ending is Ending.GAMES
@@ -51,8 +51,8 @@ def test_an_unsure_calibration_is_an_error_unless_it_was_stopped(toy, monkeypatc
     monkeypatch.setattr(session, "watch_and_fit", unsure)
     request = Request(toy.PROFILE.changed(board=None), seconds=1)
     with pytest.raises(Unsure):
-        sit(toy, request)
-    outcome, said = sit(toy, request, stopped=lambda: True)
+        run_session(toy, request)
+    outcome, said = run_session(toy, request, stopped=lambda: True)
     assert (outcome.ending, outcome.profile) == (Ending.STOPPED, None)
     assert "Nothing moves." in said[-1]
 
@@ -62,7 +62,7 @@ def test_a_calibration_that_does_not_score_is_made_again(toy, monkeypatch, tmp_p
     monkeypatch.setattr(session, "watch_and_fit", lambda *a, **k: (results.pop(0), []))
     monkeypatch.setattr("screenbot.loop.reader.Reader.search", lambda self, frame: False)
     request = Request(toy.PROFILE.changed(board=None), games=1, seconds=60, record=tmp_path)
-    outcome, said = sit(toy, request)
+    outcome, said = run_session(toy, request)
     assert (outcome.ending, outcome.profile.board) == (Ending.GAMES, toy.PROFILE.board)
     assert "That calibration is not scoring, so it may be wrong." in said
     assert list(replay(tmp_path))[-1]["body"] == [[7, 1]]
@@ -73,12 +73,12 @@ def test_a_calibration_that_never_scored_is_called_unproven(toy, monkeypatch, ri
     found = toy.PROFILE if right else toy.PROFILE.moved_to(Box(110, 75, 80, 40))
     monkeypatch.setattr(session, "watch_and_fit", lambda *a, **k: (found, []))
     monkeypatch.setattr("screenbot.loop.reader.Reader.search", lambda self, frame: False)
-    _, said = sit(toy, Request(toy.PROFILE.changed(board=None), seconds=3, dry_run=dry_run))
+    _, said = run_session(toy, Request(toy.PROFILE.changed(board=None), seconds=3, dry_run=dry_run))
     assert (session.NEVER_SCORED in said) == (not right and not dry_run)
 
 
 def test_a_dry_run_keeps_nothing_that_the_pilot_learnt(toy):
-    outcome, _ = sit(toy, Request(toy.PROFILE, seconds=1, dry_run=True))
+    outcome, _ = run_session(toy, Request(toy.PROFILE, seconds=1, dry_run=True))
     assert outcome.profile.description == ""
 
 
@@ -98,12 +98,28 @@ def failing_pilots(toy, monkeypatch, how_many):
 
 def test_a_fault_in_a_pilot_is_named_and_play_goes_on(toy, monkeypatch):
     failing_pilots(toy, monkeypatch, 1)
-    outcome, said = sit(toy, Request(toy.PROFILE, games=1))
+    outcome, said = run_session(toy, Request(toy.PROFILE, games=1))
     assert outcome.ending is Ending.GAMES
     assert "IndexError" in said[0]
 
 
-def test_a_fault_that_keeps_coming_ends_the_sitting(toy, monkeypatch):
+def test_a_fault_that_keeps_coming_ends_the_session(toy, monkeypatch):
     failing_pilots(toy, monkeypatch, 999)
     with pytest.raises(ScreenbotError, match="It keeps happening"):
-        sit(toy, Request(toy.PROFILE))
+        run_session(toy, Request(toy.PROFILE))
+
+
+def test_what_was_learnt_before_a_fault_is_kept(toy, monkeypatch):
+    given = []
+
+    class Pilot(toy.Pilot):
+        def __init__(self, profile, options):
+            super().__init__(profile, options)
+            given.append(profile.description)
+
+        def step(self, *arguments):
+            return super().step(*arguments) if len(given) > 1 else [][0]
+
+    monkeypatch.setattr(toy, "GAME", replace(toy.GAME, pilot=Pilot))
+    run_session(toy, Request(toy.PROFILE, games=1))
+    assert given == ["", "taught"]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ class AppearanceParameters:
     body_bulk: tuple[float, float] = (0.1, 0.35)  # of a neighbour's, from spill to a segment
     head_bulk: tuple[float, float] = (0.2, 0.5)
     askew: tuple[float, float, float] = (0.7, 0.1, 0.3)  # gain lost between these offsets
+    halo: tuple[float, float] = (0.9, 0.2)  # greatest brightness, and gap from the snake's hue
     many_hues: int = 3  # of six, from which a snake may be any colour
     any_hue: float = 0.6  # the likeness of a new colour to such a snake
     vivid: float = 100.0  # contrast, below which colours are compared more strictly
@@ -163,6 +165,17 @@ class SnakeAppearance:
     def likeness(self, colour: Colour) -> float:
         return float(min(self.head.gap_to(colour), self.body.gap_to(colour)) < OTHER_COLOUR / 2)
 
+    def halo(self, seen: Foreground, snake: Sequence[Cell]) -> list[Cell]:
+        """The cells in the hue of the snake's neck that are dimmer than one beside them."""
+        neck = seen.index.get(snake[:2][-1])
+        if neck is None or np.ptp(seen.colours[neck]) < OTHER_COLOUR:
+            return []
+        tints = seen.colours - seen.colours.min(axis=1, keepdims=True)
+        hues = tints / np.maximum(tints.max(axis=1, keepdims=True), 1)
+        brightness, apart = APPEARANCE.halo
+        is_halo = (seen.brightness < brightness) & (abs(hues - hues[neck]).max(axis=1) < apart)
+        return list(compress(seen.cells, is_halo.tolist()))
+
     def watch_head(self, seen: Foreground, head: Cell, free: Iterable[Cell]) -> None:
         """`free` is the cells beside it in which nothing is known to be."""
         if not self._head_looks:
@@ -204,7 +217,10 @@ class SnakeAppearance:
         for cell in {*body[1 :: max(1, len(body) // 3)], *body[1:][-1:]} & seen.index.keys():
             index = seen.index[cell]
             is_bold = seen.mass[index] > APPEARANCE.bold[1] * self.boldness
-            is_placed = is_bold or seen.offset[index] < APPEARANCE.askew[2]
+            if seen.brightness[index] < APPEARANCE.halo[0]:  # a glow leans towards its source
+                is_placed = seen.offset[index] < APPEARANCE.askew[1] and seen.own[index] > 0.9
+            else:
+                is_placed = is_bold or seen.offset[index] < APPEARANCE.askew[2]
             colour = seen.colour(cell)
             # Food can be drawn over the body.
             is_food = food.gap_to(colour) < min(

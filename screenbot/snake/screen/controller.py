@@ -19,7 +19,7 @@ class TurnParameters:
     overdue: float = 0.3  # ticks for which a frame is awaited, when a turn cannot be late
     last_chance: float = 0.6  # ticks after its moment, beyond which a key would miss its step
     between_keys: float = 0.15  # ticks, so that a flickering estimate cannot cause a burst
-    half_frame: float = 0.008  # seconds: a key goes with the frame that is nearest its moment
+    frame_gap: tuple[float, float] = (0.016, 0.05)  # seconds: usual, and the most that is counted
     late_steps: int = 1  # for which a turn that has not shown may still land
     trial_leads: int = 3  # that a trial turn must be safe for
     trial_run: int = 3  # free cells that it must lead into
@@ -50,6 +50,7 @@ class TurnController:
         self.plan = Plan()
         self.missed = 0
         self._sent_at = -math.inf
+        self._captured, self._frame_gap = -math.inf, TURNS.frame_gap[0]
         self._aim = Aim(0, 0)
         self._probe: float | None = None
         self._aimed_for: tuple[float, bool] | None = None
@@ -103,7 +104,10 @@ class TurnController:
             self._take_aim(seen)
         if now - self._sent_at < TURNS.between_keys * min(ticks.period, USUAL_PERIOD):
             return []
-        times = now, captured + TURNS.half_frame
+        if seen.sliding and captured > self._captured:
+            gap, self._captured = min(captured - self._captured, TURNS.frame_gap[1]), captured
+            self._frame_gap += (gap - self._frame_gap) / 20
+        times = now, captured + self._frame_gap / 2  # a key goes with the frame nearest its moment
         phase, shown = ((time - ticks.latest) / ticks.period for time in times)
         if any(turn.is_trial for turn in self.flying) and self._has_room(seen, 2):
             return []

@@ -3,6 +3,7 @@
 The loops show the size of the cells on both axes, and which keys the game takes.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,6 +55,7 @@ class SnakeExplorer:
         """The turn that has not shown yet, when it was sent, and in which way."""
         self._left_behind: Move | None = None
         self._turns = self._ignored = self._unanswered = self._nudges = 0
+        self._has_obeyed = False
         self._rests = False
         """Whether the board at rest explains the latest frame."""
         self._openings: list[Move] = []
@@ -79,20 +81,24 @@ class SnakeExplorer:
             return True
         return self._sent is None and mover.free_run(frame, mover.way) >= EXPLORER.roomy - 1
 
-    def offer(self, profile: SnakeProfile | None) -> None:
+    def offer(self, rivals: Sequence[SnakeProfile]) -> None:
         """A board at rest is only a reason to press a key. Movement has to bear it out."""
         self._openings, self._resting, self._rests = [], None, False
-        if profile is None or self._frame is None:
+        if not rivals or self._frame is None:
             return
+        profile, mover, is_sole = rivals[0], self._mover, len(rivals) == 1
         if profile.looks.head:
-            mover, box = self._mover, profile.grid.box
-            if not (self._turns and mover) or box.grown(mover.width).contains(self.target):
-                self.confirmed = profile
-        elif not self._mover:
+            box = profile.grid.box
+            holds_mover = not (self._turns and mover) or box.grown(mover.width).contains(
+                self.target
+            )
+            self.confirmed = profile if is_sole and holds_mover else None
+        elif not mover:
             tracker = SnakeTracker(profile)
             if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box
-                self._resting, self._rests = (profile, tracker, seen), True
+                # One step cannot choose between rivals. The loops that follow it can.
+                self._resting, self._rests = (profile, tracker, seen) if is_sole else None, is_sole
 
     def interrupt(self) -> None:
         self._keys.release()
@@ -111,19 +117,26 @@ class SnakeExplorer:
             self._watch_resting_board(frame)
             if self._mover:
                 self._mover.advance(before, frame, now, self._sent and self._sent[0].delta)
-            elif mover := self._finder.look(changes, before, frame, now):
+            if mover := self._new_mover(changes, before, frame, now):
                 self._mover, self._openings, self._left_behind = mover, [], None
-                self._turns = self._ignored = 0
-                if (
-                    self._nudges and not self._keys.is_proven
-                ):  # the game may not have been listening
+                # A menu or a decoration may have had the keys so far, and says nothing about them.
+                if not self._has_obeyed:
                     events = self._keys.release()
                     self._keys, self._nudges = KeyFinder(self._layouts, self._holds), 0
+                self._turns, self._ignored, self._sent = 0, 0, None
         events += self._keys.release_if_stale(now)
         if self._mover is None:
             return events + self._nudge(now)
         self.target = self._mover.box(frame)
         return events + self._steer(self._mover, frame, now)
+
+    def _new_mover(
+        self, changes: Sequence[Bounds], before: Frame, frame: Frame, now: float
+    ) -> Mover | None:
+        """One that has come all its way since the last was seen to advance, which was then lost."""
+        advanced = self._mover.moved if self._mover else -math.inf
+        found = self._finder.look(changes, before, frame, now) if advanced < now else None
+        return found if found and found.began > advanced else None
 
     def _watch_resting_board(self, frame: Frame) -> None:
         if self._resting:
@@ -147,6 +160,7 @@ class SnakeExplorer:
             if mover.way == move.delta:
                 self._keys.weigh(way, worked=True)
                 self._turns += 1
+                self._has_obeyed |= self._turns >= EXPLORER.turns_to_fit
             elif now - time > seconds(EXPLORER.answer) or self._cannot_wait(mover, frame, time):
                 self._keys.weigh(way, worked=False)
                 self._ignored, self._unanswered = self._ignored + 1, self._unanswered + 1
@@ -193,6 +207,8 @@ class SnakeExplorer:
 
 
 def _has_set_off(start: SnakeEstimate, seen: SnakeEstimate) -> bool:
-    """A word that fades or blinks can seem to move, but never into a cell that was empty."""
+    """A word that fades or blinks can seem to move, but not as a whole and into an empty cell."""
     drawn = {*start.body, *(thing.cell for thing in start.things)}
-    return bool(seen.moves) and seen.body[0] not in drawn
+    is_same_snake = abs(len(seen.body) - len(start.body)) <= 1 and seen.steps > start.steps
+    came_from_it = not set(start.body).isdisjoint(seen.path[1 : len(seen.moves) + 1])
+    return is_same_snake and came_from_it and seen.body[0] not in drawn

@@ -127,10 +127,10 @@ def _best_reading(clip: Clip, profile: SnakeProfile) -> _Reading | None:
 
 def _scenes(clip: Clip) -> Iterator[Clip]:
     """The frames grouped by their background, since menus and reloads come between games."""
-    colours = np.array([np.median(mean_colours(s).reshape(-1, 3), axis=0) for s, _ in clip])
+    colours = np.array([mean_colours(samples).reshape(-1, 3) for samples, _ in clip])
     left = np.ones(len(clip), bool)
     while left.any():
-        scene = left & (gap(colours, colours[left][-1]) <= FAINTEST / 2)
+        scene = left & (np.median(gap(colours, colours[left][-1]), axis=1) <= FAINTEST / 2)
         left &= ~scene
         yield [clip[index] for index in np.flatnonzero(scene).tolist()]
 

@@ -76,14 +76,16 @@ class MealCounter:
             usual = (self.growth or 1) if len(self._growths) > 1 else 1
             meals = min(len(eaten), max(1, round(gain / usual)) if gain else len(eaten))
             meals = gain if gain == len(eaten) + self._fruitless and usual == 1 else meals
-            eaten = eaten[:meals]  # the rest may be sparks from the first
-            self._meals, self._fruitless = self._meals + meals, 0
+            eaten, rest = eaten[:meals], eaten[meals:]  # which may be sparks from the first
+            self._meals, self._fruitless = self._meals + meals, sum(t.is_proven for t in rest)
             self._growths.append(max(0, round(gain / meals)))
         elif self.growth and eaten and was_food:
             self._meals += len(eaten)
-            self._longest = max(self._longest, expected)
-        elif self.growth and length > self._longest and self._food_went:  # an unseen meal
-            self._meals += (length - self._longest) // self.growth
+            self._longest += self.growth * len(eaten)
+        elif self.growth and length > self._longest and (self._food_went or self._fruitless):
+            # A meal that was not seen, or whose growth has come late.
+            meals = (length - self._longest) // self.growth
+            self._meals, self._fruitless = self._meals + meals, max(0, self._fruitless - meals)
         else:
             self._fruitless += sum(item.food_odds > 1 for item in eaten)
         self._length, self._longest = length, max(self._longest, length)

@@ -158,7 +158,10 @@ class ThingMap:
             spot.colour = colour
         if not spot.is_believed or age <= 1:
             spot.offset = offset
-        is_same = colour_gap(colour, spot.colour) < SAME_COLOUR and cover < spot.cover + 0.2
+        # Out of the head's reach, a thing that swells is still only itself.
+        is_alone = max(spans((cell, head))) > SPOTS.tongue
+        is_same = colour_gap(colour, spot.colour) < SAME_COLOUR
+        is_same &= is_alone or age <= 1 or cover < spot.cover + 0.2
         if is_same or not spot.is_believed:
             spot.cover = max(spot.cover, cover)
         if is_own and not spot.is_believed:

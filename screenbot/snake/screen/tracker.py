@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from statistics import median_low
 
 from screenbot.control.keys import ARROWS, LETTERS, actions_of
@@ -107,7 +107,8 @@ class SnakeTracker:
         # What is left in the snake's colours just behind it is its tail, still sliding or fading.
         wake = [cell for cell in track.behind[:2] if cell in seen.index]
         wake = [cell for cell in wake if self._appearance.likeness(seen.colour(cell))]
-        snake, boldness = (*track.body, *wake), self._appearance.boldness
+        halo = filterfalse(self._things.holds, self._appearance.halo(seen, track.body))
+        snake, boldness = (*track.body, *wake, *halo), self._appearance.boldness
         for cell in self._things.update(seen, snake, track.steps, boldness):
             self._background.absorb(cell)
 

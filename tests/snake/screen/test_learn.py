@@ -97,3 +97,8 @@ def test_a_correction_changes_the_reading(mark, shown):
 
     assert reading([]) != shown
     assert reading([Correction(frames[0], (11, 9), mark)]) == shown
+
+
+def test_a_board_whose_checks_differ_boldly_is_one_scene():
+    look = Look(ground=(175,) * 3, checker=(210, 215, 222), body=(255, 94, 119), gap=0)
+    assert calibrated(look).looks.head == ("#775eff",)

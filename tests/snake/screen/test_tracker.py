@@ -212,3 +212,23 @@ def test_a_large_fruit_of_many_colours_is_one_food_and_takes_no_wall_with_it_whe
     seen = tracker.read(with_fruit(scene.move("<")))
     assert seen.eaten
     assert tracker.read(scene.move("<")).walls == list(WALL)
+
+
+def test_a_strong_glow_round_the_tail_is_neither_food_nor_snake():
+    scene, tracker = under_way(Look(ground=(15, 10, 5), body=(208, 224, 64)))
+    source = paint(replace(scene.look, ground=(0,) * 3, gap=-5), COLS, ROWS, [scene.body[0]])
+    glow = cv2.GaussianBlur(source.image, (0, 0), CELL * 0.7)
+    for way in "vv>":
+        seen = tracker.read(Frame(cv2.max(scene.move(way).image, glow)))
+        assert seen.as_json() == scene.truth()
+
+
+def test_food_that_swells_as_it_appears_is_not_eaten_before_the_head_is_on_it():
+    scene, tracker = under_way()
+    centre = (MARGIN + 9 * CELL + CELL // 2, MARGIN + 10 * CELL + CELL // 2)
+    for radius, way in zip((3, 3, 6, 6, 6, 6), "vv>>>>", strict=True):
+        scene.move(way)
+        frame = paint(scene.look, COLS, ROWS, scene.body)
+        cv2.circle(frame.image, centre, radius, scene.look.food, -1)
+        for _ in range(3):
+            assert list(tracker.read(frame).body) == scene.body

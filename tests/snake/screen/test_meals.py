@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from screenbot.snake.screen.meals import SETTLING_STEPS, MealCounter
+from screenbot.snake.screen.things import Kind, Thing
+
+
+def item(number, odds=2.0):
+    return Thing((number, 0), (40, 40, 230), Kind.ITEM, odds)
+
+
+def go_on(counter, length, food):
+    for _ in range(SETTLING_STEPS):
+        counter.stepped(length, False, {food.cell})
+
+
+@given(st.integers(1, 5), st.integers(1, 6), st.integers(1, 12))
+def test_meals_and_growth_are_counted_from_the_length(growth, length, meals):
+    counter = MealCounter(None)
+    go_on(counter, length, item(0))
+    for number in range(meals):
+        counter.ate(item(number))
+        for _ in range(growth):
+            length += 1
+            counter.stepped(length, False, {item(number + 1).cell})
+        go_on(counter, length, item(number + 1))
+    assert (counter.score, counter.growth) == (meals, growth)
+
+
+@pytest.mark.parametrize("growth", [None, 1])
+def test_a_picture_that_the_snake_passes_over_is_not_scored(growth):
+    counter = MealCounter(growth)
+    go_on(counter, 3, item(0))
+    go_on(counter, 3, item(0))
+    for number in range(1, 40):
+        counter.ate(item(number))
+        go_on(counter, 3, item(0))
+    assert counter.score == 0
+
+
+def test_sparks_that_are_met_after_a_meal_are_not_more_meals():
+    counter = MealCounter(3)
+    go_on(counter, 3, item(0))
+    for number in range(3):
+        counter.ate(item(number))
+    go_on(counter, 6, item(9))
+    assert counter.score == 1
+
+
+def test_a_meal_that_was_not_seen_is_counted_from_the_growth():
+    counter = MealCounter(2)
+    go_on(counter, 3, item(0))
+    go_on(counter, 5, item(1))
+    assert counter.score == 1
+
+
+def test_growth_that_comes_only_when_the_tail_reaches_the_meal_is_counted_once():
+    counter = MealCounter(1)
+    for length in (9, 9):
+        go_on(counter, length, item(0))
+    counter.ate(item(1, odds=7.0))
+    for length in (9, 10, 10):
+        go_on(counter, length, item(0))
+    assert counter.score == 1
