@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from screenbot.geometry import Cell
@@ -15,6 +16,7 @@ from screenbot.vision.background import Foreground, ramp
 from screenbot.vision.palette import OTHER_COLOUR, SAME_COLOUR, Colour, Palette
 
 HEAD, BODY, TAIL = "head", "body", "tail"
+GLOW_REACH = np.ones((5, 5), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class SnakeAppearance:
         self._steadiness = 0.5
         """How often a new head has had a known colour."""
         self._sliding = float(looks.smooth)
-        self._was_empty = np.zeros(cols * rows, bool)
+        self._shape, self._was_empty = (cols, rows), np.zeros(cols * rows, bool)
         self._solid: Set[Cell] | None = None
         self._head_bulk = looks.head_bulk
         self._head_looks: list[_Look] = []
@@ -166,7 +168,7 @@ class SnakeAppearance:
         return float(min(self.head.gap_to(colour), self.body.gap_to(colour)) < OTHER_COLOUR / 2)
 
     def halo(self, seen: Foreground, snake: Sequence[Cell]) -> list[Cell]:
-        """The cells in the hue of the snake's neck that are dimmer than one beside them."""
+        """The cells near the snake and in its hue that are dimmer than one beside them."""
         neck = seen.index.get(snake[:2][-1])
         if neck is None or np.ptp(seen.colours[neck]) < OTHER_COLOUR:
             return []
@@ -174,6 +176,10 @@ class SnakeAppearance:
         hues = tints / np.maximum(tints.max(axis=1, keepdims=True), 1)
         brightness, apart = APPEARANCE.halo
         is_halo = (seen.brightness < brightness) & (abs(hues - hues[neck]).max(axis=1) < apart)
+        if is_halo.any():
+            drawn = np.zeros(self._shape, np.uint8)
+            drawn[tuple(zip(*snake, strict=True))] = 1
+            is_halo &= cv2.dilate(drawn, GLOW_REACH).ravel()[seen.places] > 0
         return list(compress(seen.cells, is_halo.tolist()))
 
     def watch_head(self, seen: Foreground, head: Cell, free: Iterable[Cell]) -> None:
