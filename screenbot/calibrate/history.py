@@ -18,6 +18,7 @@ MOST_SHOTS = 400
 RECENT_SHOTS = 40
 MOST_CHANGES = 1000  # these are small, so they outlive their pictures
 MOST_CLIP_FRAMES, MOST_CLIP_BYTES = 40, 48 << 20
+LONGEST_STRIDE = 9  # shots left out between the frames of a thinned clip
 FEWEST_FRAMES = 3  # that are held, whatever they weigh
 SURROUNDING_CELLS = 9  # previews and hold boxes lie within this many cells of a board
 NEW_SCENE_SHARE = 0.25  # of a board changes at once when a menu or a new page covers it
@@ -100,13 +101,16 @@ class ScreenHistory:
         return self._clip(list(self._shots), self._box)
 
     def clips(self, grid: Grid) -> Iterator[list[Frame]]:
-        """The board and its surroundings through its longest scene, and then through its last."""
+        """The board and its surroundings through its longest scene, its last, and thinned out."""
         scenes = self._scenes(grid.box)
         box = grid.box.grown(SURROUNDING_CELLS * max(grid.cell_width, grid.cell_height))
         longest = max(reversed(scenes), key=len)
         yield self._clip(longest, box, from_start=True)
         if scenes[-1] is not longest or len(longest) > self._room(box):
             yield self._clip(scenes[-1], box)
+        # Something that spins or pulses can fill a clip between two steps of a slow game.
+        if stride := min(LONGEST_STRIDE, (len(longest) - 1) // self._room(box)):
+            yield self._clip(longest[:: stride + 1], box, from_start=True)
 
     def _scenes(self, board: Box) -> list[list[_Shot]]:
         """The shots in which the board changed, in runs between menus and reloads."""

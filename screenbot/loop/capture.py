@@ -8,6 +8,7 @@ import cv2
 
 from screenbot.devices import Clock, Frame, Screen
 from screenbot.loop.reader import Reader, holds_board
+from screenbot.loop.scrolling_screen import ScrollingScreen
 from screenbot.stages import EstimateT, KeyEvent, NoBoard, ProfileT
 
 REFRESH_SECONDS = 1.0
@@ -23,15 +24,17 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         self.seen: EstimateT | NoBoard = NoBoard("nothing has been captured yet")
         self.captured = clock.now()
         """When the pixels behind `seen` first showed."""
-        self._reader, self._screen, self._clock = reader, screen, clock
-        self._view = reader.profile.view.clipped(screen.bounds)
+        self._reader, self._screen, self._clock = reader, ScrollingScreen(screen), clock
+        self._view = reader.profile.view
         self._previous: Frame | None = None
         self._refresh_at = self._search_at = -math.inf
         self._pressed: list[str] = []
 
     def note_keys(self, events: Iterable[KeyEvent]) -> None:
         """The tracker is told of these keys with the next frame."""
-        self._pressed += [event.key for event in events if event.down]
+        for key in (event.key for event in events if event.down):
+            self._pressed.append(key)
+            self._screen.pressed(key, self._clock.now())
 
     def look(self) -> Frame | None:
         """Bring `seen` up to date. Returns the frame, or None if its pixels are not new."""
@@ -42,7 +45,7 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         else:
             self._search_at = now + SEARCH_AFTER_SECONDS
         if now >= self._refresh_at:
-            self._view = self._reader.refresh().view.clipped(self._screen.bounds)
+            self._view = self._reader.refresh().view
             self._refresh_at = now + REFRESH_SECONDS
         return self._capture()
 

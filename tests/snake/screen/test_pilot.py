@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from screenbot.control.keys import ARROWS, LETTERS
+from screenbot.devices import Frame
+from screenbot.loop.player import Player
+from screenbot.snake.screen.game import GAME
 from screenbot.snake.screen.profile import Timing
 from screenbot.stages import Phase
 from tests.snake.screen.painting import LOOKS, Look
 from tests.snake.screen.simulated import Habits, game_and_player
+from tests.support.fakes import devices_of
 from tests.support.faults import Faults
 
 ROOMY = Habits(cols=16, rows=14, input="queue", again_after=1.0)
@@ -116,6 +121,25 @@ def play_with_steps_hidden_after_turns(seed):
     game._shown = without_the_step_after_a_turn_near_the_edge
     play_to(30, game, player, seconds=60)
     return hidden
+
+
+def test_a_page_that_the_arrow_keys_scroll_is_followed():
+    game, player = game_and_player(Habits(cols=14, rows=12, look=LOOKS["marked"]))
+    draw, screen, scroll = game.grab, game.bounds.grown(60), [0, 0]
+
+    def grab(box):
+        downs = (key for _, kind, key in game.log[scroll[1] :] if kind == "down")
+        for key in downs:
+            scroll[0] = {"up": 0, "down": -30}.get(key, scroll[0])
+        page = Frame(np.zeros((round(screen.height), round(screen.width), 3), np.uint8))
+        frame, scroll[1] = draw(box), len(game.log)
+        moved = replace(frame, origin=(0, scroll[0]))
+        return moved.pasted_on(replace(page, origin=screen.pixels()[:2])).cropped(box)
+
+    game.grab, game.bounds = grab, screen
+    player = Player(GAME, player.profile, devices_of(game, game.clock))
+    play_to(12, game, player)
+    assert player.pilot.status.missed_keys == 0
 
 
 def test_lost_keys_are_counted():

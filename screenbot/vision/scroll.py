@@ -1,0 +1,31 @@
+"""How far a page has scrolled between two pictures of the same place."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from screenbot.devices import Image
+
+COLUMNS = 9  # read in each row. Their median leaves out the pieces
+TOLERANCE = 12  # in the sum of the channels
+FARTHEST = 48  # pixels: a little more than one arrow key scrolls
+
+
+def scroll_between(before: Image, after: Image) -> int:
+    """The pixels by which everything has moved down, or 0 unless that explains every row."""
+    old, new = _row_levels(before), _row_levels(after)
+    if not (abs(old - new) > TOLERANCE).any():
+        return 0
+    # Rows that have come into view can be anything, so they are compared with "not a number".
+    shifted = sliding_window_view(np.pad(old, FARTHEST, constant_values=np.nan), len(old))
+    explains = ~(abs(shifted - new) > TOLERANCE).any(axis=1)
+    # An edge that has merely come or gone proves nothing. It must show in both pictures.
+    edges = abs(np.diff(new)) > TOLERANCE
+    explains &= (abs(np.diff(shifted)) > TOLERANCE)[:, edges].any(axis=1)
+    return int(min(FARTHEST - np.flatnonzero(explains), key=abs, default=0))
+
+
+def _row_levels(image: Image) -> NDArray[np.float32]:
+    columns = np.linspace(0, image.shape[1], COLUMNS + 2, dtype=int)[1:-1]
+    levels = np.sort(image[:, columns] @ np.ones(3, np.float32), axis=1)
+    return np.asarray(levels[:, COLUMNS // 2], np.float32)
