@@ -26,13 +26,13 @@ class LatencyParameters:
     jitter: float = 0.004  # seconds, of a step that jumps
     sliding_jitter: float = 0.01  # seconds, of a step that slides
     sliding_margin: float = 0.14  # ticks: the jitter assumed in aiming, which centres the key
-    sliding_bias: float = 0.06  # ticks before that centre, since delays only ever add
+    sliding_bias: float = 0.12  # ticks before that centre, since delays only ever add
     late: float = 0.04  # chance that a busy machine makes a key one tick late
     freak: float = 0.005  # chance of any other lead
     doubt: float = 12.0  # the most that evidence can count against a delay, as a log of odds
     wait_cost: float = 0.12  # chance that waiting must gain, as it leaves less time to mend
     known_within: float = 0.13  # ticks of standard deviation at which probing ends
-    most_probes: int = 8
+    probes: tuple[int, int] = (4, 10)  # fewest, so that one freak cannot settle it, and most
 
 
 LATENCY = LatencyParameters()
@@ -86,13 +86,15 @@ class LatencyEstimator:
         """The wait whose outcome would say most, or None if the delay is known well enough."""
         if not self._turns and not self._is_given:
             return 0.0
-        if not sliding or self._turns >= LATENCY.most_probes:
+        if not sliding or self._turns >= LATENCY.probes[1]:
             return None
         delays = LAGS + LATENCIES / period
         order = np.argsort(delays)
         shares = self._belief(sliding)[order].cumsum()
         low, middle, high = delays[order][np.searchsorted(shares, [0.1, 0.5, 0.9])]
-        return float(-middle % 1) if high - low > 2.5 * LATENCY.known_within else None
+        is_known = high - low <= 2.5 * LATENCY.known_within
+        is_checked = self._is_given or self._turns >= LATENCY.probes[0]
+        return None if is_known and is_checked else float(-middle % 1)
 
     def _belief(self, sliding: bool) -> Floats:
         jumping = np.select([LAGS == 0, LAGS == 1, LAGS == 2], [12, 3, 0.3], 0.03)

@@ -12,12 +12,14 @@ from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.player import Devices
 from screenbot.stages import Explorer, Game, ProfileT
 from screenbot.timing import Delays
+from screenbot.vision.locate import NO_CELLS
 from screenbot.vision.threads import without_opencv_workers
 
 GLANCE_SECONDS = 0.02
 FIT_PAUSE_SECONDS = 0.3
 LEAD_SECONDS = 0.05  # of pictures from before the mover set off
 HANDOVER_SECONDS = 2.0  # that a fitted board waits for a safe moment
+BUTTON_CELLS = 10  # a side. A smaller box that shows no cells is likelier a part of a menu
 NOT_MOVING = "A board is in sight, but nothing on it has moved yet. Start the game."
 
 
@@ -90,7 +92,8 @@ def _despite_doubt(
     """A profile for each of a doubtful board's rival grids on which the game's pieces fit."""
     learnt = []
     for guess in found[:1]:
-        if guess.doubt and guess.is_enclosed:
+        is_button = guess.doubt == NO_CELLS and min(guess.grid.cols, guess.grid.rows) < BUTTON_CELLS
+        if guess.doubt and guess.is_enclosed and not is_button:
             for grid in (guess.grid, *guess.rivals):
                 with suppress(Unsure):
                     learnt.append(first_learnt(game, [Guess(grid)], base, history.clips))

@@ -33,7 +33,7 @@ def test_a_few_turns_teach_where_a_key_lands(lag, sliding):
 @pytest.mark.parametrize("lag", [-0.5, 0, 0.4, 1, 1.3])
 def test_probes_measure_the_lag_of_a_sliding_game_and_then_end(lag):
     estimator = LatencyEstimator()
-    for _ in range(LATENCY.most_probes):
+    for _ in range(LATENCY.probes[1]):
         if (wait := estimator.probe(PERIOD, True)) is not None:
             estimator.landed(wait, PERIOD, lead_in_game(lag, wait), True)
     assert estimator.probe(PERIOD, True) is None

@@ -51,6 +51,7 @@ class TurnController:
         self.missed = 0
         self._sent_at = -math.inf
         self._captured, self._frame_gap = -math.inf, TURNS.frame_gap[0]
+        self._timed_from = 0
         self._aim = Aim(0, 0)
         self._probe: float | None = None
         self._aimed_for: tuple[float, bool] | None = None
@@ -78,6 +79,8 @@ class TurnController:
 
     def stepped(self, seen: SnakeEstimate, steps: int) -> None:
         """Match the turns that have shown with the keys that were sent."""
+        if not seen.ticks.is_measured:
+            self._timed_from = seen.steps + 1
         if steps <= 0:  # the estimate was revised, so what was decided from it may not hold
             self._decided = min(self._decided, seen.steps + self._aim.lead)
         for back in reversed(range(min(max(1, steps), len(seen.moves)))):
@@ -90,7 +93,9 @@ class TurnController:
                 self.flying = [t for t in self.flying if t.move is not move or t.due > turn.due + 1]
                 self._keys.weigh(turn.way, worked=True)
                 lead = number - turn.after - 1
-                self._landed.append((turn.wait, seen.ticks.period, lead, seen.sliding))
+                # The moment of a key means little until a sliding snake's beat is known.
+                if turn.after >= self._timed_from or not seen.sliding:
+                    self._landed.append((turn.wait, seen.ticks.period, lead, seen.sliding))
         while self.flying and seen.steps >= self.flying[0].due + TURNS.late_steps:
             turn = self.flying.pop(0)
             if turn.move is not seen.moves[0]:

@@ -27,8 +27,10 @@ class MealCounter:
         """Since the length last settled."""
         self._fruitless = 0
         """Likely foods that were followed by no growth, as when the new tail does not show."""
-        self._food: Set[Cell] = set()
-        self._was_replaced = self._food_went = self._food_came = False
+        self._foods: deque[Set[Cell]] = deque([set()], maxlen=2)
+        self._old_food: Set[Cell] = set()
+        """From two steps before the meal, as the next food may show before the head is drawn."""
+        self._food_went = False
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
 
     @property
@@ -48,6 +50,7 @@ class MealCounter:
 
     def ate(self, item: Thing) -> None:
         if all(item.cell != other.cell for other in self._eaten[-1:]):
+            self._old_food = self._old_food if self._eaten else self._foods[0]
             self._eaten.append(item)
             self._lengths.clear()
 
@@ -56,11 +59,8 @@ class MealCounter:
 
     def stepped(self, length: int, sliding: bool, food: Set[Cell]) -> tuple[list[Thing], int]:
         """Note the least length during a step. Returns items just judged, and the growth."""
-        # The next food may show a step before the head is drawn on this one.
-        self._was_replaced |= bool(self._eaten) and (self._food_came or not food <= self._food)
-        self._food_came = not food <= self._food
-        self._food_went |= not food or not self._food <= food
-        self._food = food
+        self._food_went |= not food or not self._foods[-1] <= food
+        self._foods.append(food)
         self._lengths.append(length)
         if self._lengths.count(length) < SETTLING_STEPS:
             return [], 0
@@ -69,7 +69,7 @@ class MealCounter:
             length = expected
         eaten, gain, self._eaten = self._eaten, length - self._length, []
         # Not all food adds length. What is like food, and is replaced like food, was a meal.
-        was_food = self._was_replaced and all(item.food_odds > 0 for item in eaten)
+        was_food = not food <= self._old_food and all(item.food_odds > 0 for item in eaten)
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):
@@ -89,5 +89,5 @@ class MealCounter:
         else:
             self._fruitless += sum(item.food_odds > 1 for item in eaten)
         self._length, self._longest = length, max(self._longest, length)
-        self._was_replaced = self._food_went = False
+        self._food_went = False
         return eaten, gain

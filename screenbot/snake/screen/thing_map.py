@@ -181,8 +181,9 @@ class ThingMap:
             flown = min(SPOTS.sparks[0], SPOTS.spark_speed * age)
             is_near = age <= SPOTS.sparks[1] and max(spans((cell, eaten.cell))) <= flown + 1
             is_spark = is_near or is_faint
-        # Sparks can have the food's colour, and there is no hurry while other food is in sight.
-        can_wait = is_spark and any(thing.food_odds > 0 for thing in self.things)
+        # Either can have the food's colour, and there is no hurry while other food is in sight.
+        is_tongue = max(spans((cell, head))) <= SPOTS.tongue and spot.cover < THINGS.block_cover
+        can_wait = (is_spark or is_tongue) and any(thing.food_odds > 0 for thing in self.things)
         is_plain = spot.cover > THINGS.block_cover or apart <= SAME_COLOUR / 2
         if is_centred and is_plain and not can_wait:
             return False
