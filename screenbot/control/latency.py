@@ -16,7 +16,8 @@ LAGS, LATENCIES = (
     axis.ravel() for axis in np.meshgrid(np.arange(-8, 26) / 10, [0.005, 0.015, 0.03, 0.05, 0.08])
 )
 LEADS = np.arange(-1, 5)
-WAITS = np.arange(8) / 10  # ticks. Any later, and the next step could show first
+WAITS = np.arange(10) / 10  # ticks
+LATEST_WAIT = 0.7  # after a step that jumps. Any later, and the next could show first
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,10 @@ class LatencyParameters:
     jitter: float = 0.004  # seconds, of a step that jumps
     sliding_jitter: float = 0.01  # seconds, of a step that slides
     sliding_margin: float = 0.14  # ticks: the jitter assumed in aiming, which centres the key
-    sliding_bias: float = 0.12  # ticks before that centre, since delays only ever add
+    sliding_bias: float = 0.09  # ticks before that centre, since delays only ever add
     late: float = 0.04  # chance that a busy machine makes a key one tick late
     freak: float = 0.005  # chance of any other lead
+    expected: float = 0.8  # chances above it count alike, or keys that land well would drift
     doubt: float = 12.0  # the most that evidence can count against a delay, as a log of odds
     wait_cost: float = 0.12  # chance that waiting must gain, as it leaves less time to mend
     known_within: float = 0.13  # ticks of standard deviation at which probing ends
@@ -68,7 +70,7 @@ class LatencyEstimator:
         if lead in LEADS:
             jitter = LATENCY.sliding_jitter if sliding else LATENCY.jitter
             chances = _chances(np.array([wait]), period, jitter / period)[0, lead - LEADS[0]]
-            evidence = self._evidence + np.log(chances)
+            evidence = self._evidence + np.log(np.minimum(chances, LATENCY.expected))
             self._evidence = np.maximum(evidence - evidence.max(), -LATENCY.doubt)
             self._turns += 1
 
@@ -79,6 +81,7 @@ class LatencyEstimator:
         chances = (_chances(waits, period, jitter) @ self._belief(sliding))[:, LEADS >= 0]
         if not sliding:
             chances[1:] -= LATENCY.wait_cost + WAITS[1:, None] / 10
+            chances[WAITS > LATEST_WAIT] = 0
         wait, lead = np.unravel_index(chances.argmax(), chances.shape)
         return Aim(float(WAITS[wait]), int(lead))
 

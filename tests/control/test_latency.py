@@ -69,3 +69,14 @@ def test_no_history_settles_the_lag_for_good():
 
 def test_an_impossible_lead_is_no_evidence():
     assert after([99, -99]).likeliest(True) == after([]).likeliest(True)
+
+
+def test_keys_that_keep_landing_well_do_not_move_the_aim():
+    latency = LatencyEstimator()
+    for wait, lead in [(0.0, 0), (0.3, 0), (0.45, 1), (0.8, 1)]:
+        latency.landed(wait, 0.08, lead, sliding=True)
+    first = latency.aim(0.08, sliding=True)
+    for turn in range(400):
+        aim = latency.aim(0.08, sliding=True)
+        latency.landed(aim.wait + (turn % 3 - 1) / 10, 0.08, aim.lead, sliding=True)
+    assert latency.aim(0.08, sliding=True).wait == pytest.approx(first.wait, abs=0.11)

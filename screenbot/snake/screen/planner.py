@@ -10,6 +10,8 @@ from screenbot.snake.screen.targets import TargetChooser
 from screenbot.snake.solver import Solver
 from screenbot.stages import Plan
 
+LAST_CELLS = 4
+
 
 class MovePlanner:
     """Holds what is believed of the rules and the food, and asks the solver under those."""
@@ -27,16 +29,20 @@ class MovePlanner:
         """After the moves that are past changing, or None if those crash."""
         food, avoided = self.targets.choose(seen)
         rules = self.rules.rules(seen, food, avoided)
-        body = seen.body[: seen.full_length]
+        length = seen.full_length
+        if seen.sliding and rules.area - length <= LAST_CELLS:
+            # The tail is still drawn in the cell that it has left, which the last meals need.
+            length = min(length, len(seen.body)) - 1
+        body = seen.body[:length]
         just_fed = any(seen.steps - at < 2 * rules.growth + 1 for at, _ in seen.eaten)
-        if len(body) < seen.full_length and (seen.sliding or not just_fed):
+        if len(body) < length and (seen.sliding or not just_fed):
             # The tail is there, though it is too faint to show.
-            showing = seen.full_length - just_fed * max(
+            showing = length - just_fed * max(
                 0, rules.growth - 1 - seen.steps + seen.eaten[0][0] if seen.eaten else 0
             )
             body = tuple(dict.fromkeys(seen.path[: max(len(body), showing)]))
         heading = seen.moves[0] if seen.moves else None
-        state = State(body, food - {body[0]}, seen.full_length - len(body), heading)
+        state = State(body, food - {body[0]}, length - len(body), heading)
         lenient = Rules(rules.cols, rules.rows, rules.wrap, rules.growth, tail_follows=True)
         after = follow(lenient, state, bound)
         return (self.rules.daring(rules, after, avoided), after) if after else None

@@ -189,7 +189,7 @@ class ThingMap:
             return False
         from_head = abs(cell[0] - head[0]) + abs(cell[1] - head[1])
         reach = bool(self.things) if is_centred else SPOTS.tongue
-        return is_spark or spot.offset > 1 or from_head <= reach
+        return can_wait or is_spark or spot.offset > 1 or from_head <= reach
 
     def _classify(self) -> None:
         spots = {cell: spot for cell, spot in self._spots.items() if spot.is_believed}

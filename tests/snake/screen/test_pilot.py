@@ -62,8 +62,10 @@ def test_a_board_is_filled_with_one_key_a_tick(drawing):
     assert (player.pilot.status.phase, player.pilot.status.missed_keys) == (Phase.WON, 0)
 
 
-def test_an_odd_board_is_finished_by_following_the_tail():
-    game, player = game_and_player(Habits(cols=5, rows=5, tail_follows=True, look=MARKED))
+@pytest.mark.parametrize(("cols", "rows", "drawing"), [(5, 5, "now"), (9, 7, "sliding")])
+def test_an_odd_board_is_finished_by_following_the_tail(cols, rows, drawing):
+    habits = Habits(cols=cols, rows=rows, tail_follows=True, drawing=drawing, look=MARKED)
+    game, player = game_and_player(habits, seed=1)
     player.run(seconds=60, games=1)
     assert game.wins == 1
 
