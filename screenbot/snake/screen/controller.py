@@ -63,6 +63,8 @@ class TurnController:
         self._decided = -1
         """The latest step whose move has been chosen."""
         self._prepared: object = None
+        self._shown: Turn | None = None
+        """The latest turn that showed, with the step on which it did."""
 
     def course(self, seen: SnakeEstimate, until: int | None = None) -> list[Move]:
         """The moves that should show next. A late key is expected on the next step."""
@@ -83,6 +85,10 @@ class TurnController:
             self._timed_from = seen.steps + 1
         if steps <= 0:  # the estimate was revised, so what was decided from it may not hold
             self._decided = min(self._decided, seen.steps + self._aim.lead)
+        if (shown := self._shown) and _is_taken_back(shown, seen):  # so its key is still on its way
+            self.flying, self._shown = [replace(shown, due=seen.steps + 1), *self.flying], None
+            self._decided = max(self._decided, seen.steps + 1)
+            return
         for back in reversed(range(min(max(1, steps), len(seen.moves)))):
             move, number = seen.moves[back], seen.steps - back
             turn = next((t for t in self.flying if t.move is move and t.after <= number), None)
@@ -92,7 +98,7 @@ class TurnController:
                 del self.flying[: self.flying.index(turn) + 1]
                 self.flying = [t for t in self.flying if t.move is not move or t.due > turn.due + 1]
                 self._keys.weigh(turn.way, worked=True)
-                lead = number - turn.after - 1
+                self._shown, lead = replace(turn, due=number), number - turn.after - 1
                 # The moment of a key means little until a sliding snake's beat is known.
                 if turn.after >= self._timed_from or not seen.sliding:
                     self._landed.append((turn.wait, seen.ticks.period, lead, seen.sliding))
@@ -230,6 +236,10 @@ class TurnController:
         self.flying.append(turn)
         self._sent_at = now
         return self._keys.press(turn.move, now, cause)
+
+
+def _is_taken_back(shown: Turn, seen: SnakeEstimate) -> bool:
+    return seen.steps < shown.due or (seen.steps == shown.due and seen.moves[0] is not shown.move)
 
 
 def _needs_key(rules: Rules, state: State, move: Move, expected: Move) -> bool:

@@ -64,12 +64,13 @@ class MealCounter:
         self._lengths.append(length)
         if self._lengths.count(length) < SETTLING_STEPS:
             return [], 0
-        expected = self.full_length(0, sliding)
+        was_replaced = not food <= self._old_food
+        expected = self.full_length(0, sliding) if was_replaced else self._length
         if sliding and expected >= TAPERED_FROM and abs(length - expected) <= 1:
             length = expected
         eaten, gain, self._eaten = self._eaten, length - self._length, []
         # Not all food adds length. What is like food, and is replaced like food, was a meal.
-        was_food = not food <= self._old_food and all(item.food_odds > 0 for item in eaten)
+        was_food = was_replaced and all(item.food_odds > 0 for item in eaten)
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):

@@ -10,7 +10,7 @@ from screenbot.snake.screen.targets import TargetChooser
 from screenbot.snake.solver import Solver
 from screenbot.stages import Plan
 
-LAST_CELLS = 4
+LAST_CELLS = 4  # of an odd board
 
 
 class MovePlanner:
@@ -29,8 +29,8 @@ class MovePlanner:
         """After the moves that are past changing, or None if those crash."""
         food, avoided = self.targets.choose(seen)
         rules = self.rules.rules(seen, food, avoided)
-        length = seen.full_length
-        if seen.sliding and rules.area - length <= LAST_CELLS:
+        length = min(seen.full_length, rules.area - 1)  # if it is really full, any plan will do
+        if seen.sliding and rules.area % 2 and rules.area - length <= LAST_CELLS:
             # The tail is still drawn in the cell that it has left, which the last meals need.
             length = min(length, len(seen.body)) - 1
         body = seen.body[:length]

@@ -63,3 +63,12 @@ def test_growth_that_comes_only_when_the_tail_reaches_the_meal_is_counted_once()
     for length in (9, 10, 10):
         go_on(counter, length, item(0))
     assert counter.score == 1
+
+
+def test_a_tongue_is_no_meal_though_a_long_sliding_tail_is_hard_to_place():
+    counter = MealCounter(1)
+    for step in range(9):
+        if step == 5:
+            counter.ate(item(1, odds=7.0))
+        counter.stepped(90, True, {item(0).cell})
+    assert (counter.score, counter.full_length(90, True)) == (0, 90)
