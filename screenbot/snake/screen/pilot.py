@@ -152,7 +152,7 @@ class SnakePilot:
 
 def _is_full(seen: SnakeEstimate) -> bool:
     """Many games stop before they draw the last step."""
-    length = len(seen.body) if seen.growth is None else seen.full_length
+    length = max(len(seen.body), 0 if seen.growth is None else seen.full_length)
     return seen.cols * seen.rows - len(seen.walls) - length <= len(seen.food[:1])
 
 
