@@ -120,6 +120,16 @@ class BackgroundModel:
         if self._in_use is not None and self._latest is not None:
             self._in_use[cell], self._text = self._latest[cell], None
 
+    def is_ghost(self, cell: Cell) -> bool:
+        """Whether the cell is as bare as others, so that the fault lies in the background."""
+        if self._in_use is None or self._latest is None:
+            return False
+        col, row = cell
+        # Every second cell, since a board may be chequered.
+        around = self._in_use[col % 2 :: 2, row % 2 :: 2].reshape(-1, POINTS * 3)
+        apart = np.abs(around - self._latest[cell].ravel().astype(np.int16)).max(axis=1)
+        return bool(2 * np.count_nonzero(apart < BACKGROUND.faintest / 2) > len(around))
+
     def as_text(self) -> str:
         if self._text is None and self._proven is not None:
             self._text = to_text(self._proven)

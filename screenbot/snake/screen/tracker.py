@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, islice, pairwise
 from statistics import median_low
 
 from screenbot.control.keys import ARROWS, LETTERS, actions_of
@@ -26,6 +26,7 @@ UNEXPLAINED = NoBoard("no snake explains what the board shows")
 PROVING_STEPS = 2  # after which a track is a snake, and may teach
 NEW_BACKGROUND_STEPS = 6  # longer than a flash
 REPORTED_MOVES = 6
+MOST_GHOSTS = 2  # cells that are tested in a frame
 RECENT_KEYS = 2  # any of which may be about to show
 SHORTER = 2  # cells. A snake that has lost more, and half its growth, is a new one
 
@@ -109,7 +110,9 @@ class SnakeTracker:
         wake = [cell for cell in wake if self._appearance.likeness(seen.colour(cell))]
         halo = filterfalse(self._things.holds, self._appearance.halo(seen, track.body))
         snake, boldness = (*track.body, *wake, *halo), self._appearance.boldness
-        for cell in self._things.update(seen, snake, track.steps, boldness):
+        new = islice(seen.index.keys() - self._things.cells - set(snake), MOST_GHOSTS)
+        ghosts = [*filter(self._background.is_ghost, new)]
+        for cell in (*ghosts, *self._things.update(seen, (*snake, *ghosts), track.steps, boldness)):
             self._background.absorb(cell)
 
     def _continues(self, track: Track) -> bool:
