@@ -27,6 +27,8 @@ class MealCounter:
         """Since the length last settled."""
         self._fruitless = 0
         """Likely foods that were followed by no growth, as when the new tail does not show."""
+        self._replaced = 0
+        """Those of them that new food followed. They count once any meal has made it grow."""
         self._foods: deque[Set[Cell]] = deque([set()], maxlen=2)
         self._old_food: Set[Cell] = set()
         """From two steps before the meal, as the next food may show before the head is drawn."""
@@ -76,7 +78,9 @@ class MealCounter:
         elif eaten and (gain > 0 or self.growth == 0):
             usual = (self.growth or 1) if len(self._growths) > 1 else 1
             meals = min(len(eaten), max(1, round(gain / usual)) if gain else len(eaten))
-            meals = gain if gain == len(eaten) + self._fruitless and usual == 1 else meals
+            is_late = gain == len(eaten) + self._fruitless and usual == 1
+            meals = gain if is_late else meals
+            self._meals, self._replaced = self._meals + self._replaced * (not is_late), 0
             eaten, rest = eaten[:meals], eaten[meals:]  # which may be sparks from the first
             self._meals, self._fruitless = self._meals + meals, sum(t.is_proven for t in rest)
             self._growths.append(max(0, round(gain / meals)))
@@ -89,6 +93,7 @@ class MealCounter:
             self._meals, self._fruitless = self._meals + meals, max(0, self._fruitless - meals)
         else:
             self._fruitless += sum(item.food_odds > 1 for item in eaten)
+            self._replaced += bool(eaten) and was_food
         self._length, self._longest = length, max(self._longest, length)
         self._food_went = False
         return eaten, gain

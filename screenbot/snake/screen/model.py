@@ -27,6 +27,7 @@ class MotionParameters:
     gap: float = 1.5  # the body goes on along its path, past a segment that does not show
     early: float = 5.0  # a step at once after the last. It falls to 0 at `on_time`
     on_time: float = 0.7  # ticks
+    catch_up: float = 0.5  # ticks for each further step, as the last may have been seen late
     clutter: int = 4  # stray cells, at which a step's other priors count double
     overdue: float = 0.5  # each frame with no step, once one is due
     skipped: tuple[float, float] = (1.5, 3.5)  # each further step, with a clock and without
@@ -121,7 +122,8 @@ class SnakeModel:
         unclaimed = len(costs.likely.keys() - state.body)
         for cells, prior in self._routes(state, costs, actions):
             steps = len(cells)
-            haste = 0 if age is None else (steps - 1 - age) / MOTION.on_time + 1 + state.haste
+            needed = MOTION.catch_up * (steps - 1)
+            haste = 0 if age is None else (needed - age) / MOTION.on_time + 1 + state.haste
             prior += MOTION.skipped[age is None] * (steps - 1) + MOTION.early * max(0, haste)
             # Among sparks, a drawn cell is poor evidence of a step.
             prior *= 1 + min(max(0, unclaimed - steps - 1) / MOTION.clutter, 1)

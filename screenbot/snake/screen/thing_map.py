@@ -184,6 +184,8 @@ class ThingMap:
         # Either can have the food's colour, and there is no hurry while other food is in sight.
         is_tongue = max(spans((cell, head))) <= SPOTS.tongue and spot.cover < THINGS.block_cover
         can_wait = (is_spark or is_tongue) and any(thing.food_odds > 0 for thing in self.things)
+        # What fills the very middle of its cell is neither.
+        can_wait &= is_faint or spot.cover < THINGS.stroke[0] or spot.offset > THINGS.stroke[1]
         is_plain = spot.cover > THINGS.block_cover or apart <= SAME_COLOUR / 2
         if is_centred and is_plain and not can_wait:
             return False

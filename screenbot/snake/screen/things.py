@@ -20,6 +20,7 @@ class ThingParameters:
     leaning: float = 0.35  # the least of a part of something larger
     centred: float = 0.6  # the greatest of something that belongs to its cell
     spill: float = 0.4  # the greatest cover of what a small food spills into the next cell
+    stroke: tuple[float, float] = (0.5, 0.12)  # greatest cover and least offset of small writing
     block_cover: float = 0.8
     largest_fruit: int = 3  # cells a side
     prior: float = 1.0
@@ -89,15 +90,19 @@ class ThingClassifier:
 
     def classify(self, spots: Spots, groups: list[set[Cell]], meals: int) -> tuple[Thing, ...]:
         things, items = [], {}
+        strokes = {cell for cell, spot in spots.items() if self._is_stroke(spot)}
+        if len(strokes) == len(spots) and (len(spots) == 1 or not self.food):  # one is the food
+            strokes = set()
         for group in groups:
             members = [spots[cell] for cell in group]
             tiles = [s for s in members if colour_gap(s.colour, members[0].colour) <= SAME_COLOUR]
             blocks = sum(spot.cover > THINGS.block_cover for spot in tiles)
-            if max(spans(group)) <= THINGS.largest_fruit and not len(group) == blocks > 1:
+            is_small = max(spans(group)) <= THINGS.largest_fruit and not group <= strokes
+            if is_small and not len(group) == blocks > 1:
                 items[_middle(group, spots)] = len(group) > THINGS.largest_fruit
                 continue
             is_tiled = 2 * sum(spot.offset < THINGS.tiled for spot in members) > len(group)
-            kind = Kind.WALL if is_tiled else Kind.WRITING
+            kind = Kind.WALL if is_tiled and not group <= strokes else Kind.WRITING
             for cell, spot in zip(group, members, strict=True):
                 things.append(Thing(cell, spot.colour, kind, THINGS.in_group, spot.is_showing))
         for cell, is_large in items.items():
@@ -139,6 +144,10 @@ class ThingClassifier:
 
     def _is_like_food(self, spot: Spot) -> bool:
         return spot.offset < THINGS.centred and self.food.gap_to(spot.colour) <= SAME_COLOUR
+
+    def _is_stroke(self, spot: Spot) -> bool:
+        cover, offset = THINGS.stroke
+        return spot.cover < cover and spot.offset > offset and not self._is_like_food(spot)
 
     def _odds(self, spot: Spot, others: list[Spot], outlasted: int, is_large: bool) -> float:
         p, chroma = THINGS, min(1, (max(spot.colour) - min(spot.colour)) / 100)

@@ -206,7 +206,7 @@ def test_previews_are_read_by_shape_at_any_scale(block, gap):
 
 
 def test_recorded_games_are_read_from_a_cold_start(shared):
-    for folder in sorted((shared / "games/tetris").iterdir()):
+    for folder in sorted(path.parent for path in shared.glob("games/tetris/*/truth.jsonl")):
         game = json.loads((folder / "game.json").read_text())
         truths = [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
         frames = {t["frame"]: Frame(cv2.imread(str(folder / t["frame"]))) for t in truths}
