@@ -137,7 +137,7 @@ def test_a_given_size_is_kept():
 
 @pytest.mark.parametrize("kind", ["snake", "tetris"])
 def test_third_party_boards_are_found_to_within_a_pixel_and_a_half(shared, kind):
-    folders = sorted((shared / "games" / kind).iterdir())
+    folders = sorted(start.parent for start in shared.glob(f"games/{kind}/*/start"))
     assert folders
     for folder in folders:
         game = json.loads((folder / "game.json").read_text())
