@@ -11,11 +11,15 @@ class RealKeyboard:
     def __init__(self, sender: KeySender, watchdog: Watchdog) -> None:
         self._sender, self._watchdog = sender, watchdog
         self._held: set[str] = set()
+        self._noted: set[str] = set()
+        """Keys stay noted between taps, since waking the watchdog would delay each one."""
 
     def down(self, key: str) -> None:
         self._sender.require(key)
         # Noted first, so that there is no instant at which a key is down and nobody knows.
-        self._watchdog.note(Chore.RELEASE_KEY, key)
+        if key not in self._noted:
+            self._watchdog.note(Chore.RELEASE_KEY, key)
+            self._noted.add(key)
         self._held.add(key)
         self._sender.send(key, down=True)
 
@@ -23,15 +27,16 @@ class RealKeyboard:
         if key in self._held:
             self._sender.send(key, down=False)
             self._held.discard(key)
-            self._watchdog.forget(Chore.RELEASE_KEY, key)
 
     def click(self, x: float, y: float) -> None:
         self._sender.click(x, y)
 
     def release_all(self) -> None:
-        for key in tuple(self._held):
+        for key in tuple(self._noted):
             with suppress(ScreenbotError):  # a display that has closed holds no keys
                 self.up(key)
+                self._watchdog.forget(Chore.RELEASE_KEY, key)
+                self._noted.discard(key)
 
 
 class DryKeyboard:

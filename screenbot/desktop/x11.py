@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 from Xlib import X, Xatom, error
 from Xlib.display import Display
@@ -42,34 +41,38 @@ def while_connected() -> Iterator[None]:
 
 
 class X11Windows:
+    """Asks for the focus each time. The layout of windows is kept until X reports a change."""
+
     def __init__(self) -> None:
         self._display = connect()
         self._root = self._display.screen().root
-        self._known: tuple[int, Untyped, Window] | None = None
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        self._described: dict[int, Window] = {}
+        self._topmost: dict[tuple[int, int], int | None] = {}
 
     @while_connected()
     def focused(self) -> Window | None:
         focus = self._display.get_input_focus().focus
         if focus == X.PointerRoot or focus == self._root:  # keys follow the pointer
             focus = self._root.query_pointer().child
+        # Events come before any later reply, so no change from before that reply can be missed.
+        for _ in range(self._display.pending_events()):
+            self._display.next_event()
+            self._described, self._topmost = {}, {}
         if not focus:
             return None
-        try:
-            if self._known is None or self._known[0] != focus.id:
-                self._known = (focus.id, *self._describe(focus))
-            _, top, window = self._known
-            shape = top.get_geometry()
-        except error.XError:  # it closed as we asked
-            self._known = None
-            return None
-        return replace(window, box=Box(shape.x, shape.y, shape.width, shape.height))
+        if focus.id not in self._described:
+            with suppress(error.XError):  # it closed as we asked
+                self._described = {focus.id: self._describe(focus)}
+        return self._described.get(focus.id)
 
     @while_connected()
     def window_at(self, x: int, y: int) -> int | None:
-        child = self._root.translate_coords(self._root, x, y).child
-        if self._known and child != self._known[1]:
-            self._known = None  # a window manager may have given it a new frame
-        return child.id if child else None
+        """As of the latest call of `focused`, or later."""
+        if (x, y) not in self._topmost:
+            child = self._root.translate_coords(self._root, x, y).child
+            self._topmost = {(x, y): child.id if child else None}
+        return self._topmost[x, y]
 
     @while_connected()
     def pointer(self) -> tuple[int, int]:
@@ -88,7 +91,7 @@ class X11Windows:
         with suppress(ScreenbotError), while_connected():
             self._display.close()
 
-    def _describe(self, focus: Untyped) -> tuple[Untyped, Window]:
+    def _describe(self, focus: Untyped) -> Window:
         """The top-level window around `focus`, and who owns it."""
         chain = [focus]
         while (parent := chain[-1].query_tree().parent) and parent != self._root:
@@ -96,7 +99,9 @@ class X11Windows:
         pid = next(filter(None, (self._number(w, "_NET_WM_PID") for w in chain)), None)
         kind = next(filter(None, map(_class_of, chain)), "")
         ours = os.environ.get("WINDOWID") in {str(window.id) for window in chain}
-        return chain[-1], Window(chain[-1].id, Box(0, 0, 0, 0), pid, kind, ours)
+        shape = chain[-1].get_geometry()
+        box = Box(shape.x, shape.y, shape.width, shape.height)
+        return Window(chain[-1].id, box, pid, kind, ours)
 
     def _number(self, window: Untyped, name: str, kind: int = Xatom.CARDINAL) -> int | None:
         found = window.get_full_property(self._display.get_atom(name), kind)

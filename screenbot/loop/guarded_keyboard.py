@@ -29,12 +29,14 @@ class GuardedKeyboard:
     def keep_watch(self, board: Box) -> None:
         """Ask the guard now and then, since a held key repeats into whatever takes the focus."""
         if self._clock.now() - self._checked >= GUARD_SECONDS:
-            self._ask_guard(board)
+            self.obstacle = self._guard.obstacle(board)
+            self.stop_requested = self.stop_requested or self._guard.stop_requested()
+            self._checked = self._clock.now()
 
     def send(self, events: Sequence[KeyEvent], board: Box) -> tuple[KeyEvent, ...]:
         """Returns the events that were sent: all of them, or none."""
         if any(event.down for event in events):
-            self._ask_guard(board)
+            self.obstacle = self._guard.obstacle(board)
         if self.blocked:
             return ()
         for event in events:
@@ -49,7 +51,7 @@ class GuardedKeyboard:
         return tuple(events)
 
     def click(self, x: float, y: float, board: Box) -> None:
-        self._ask_guard(board)
+        self.obstacle = self._guard.obstacle(board)
         if not self.blocked:
             self._keyboard.click(x, y)
 
@@ -59,8 +61,3 @@ class GuardedKeyboard:
             self._keyboard.release_all()
             self._held.clear()
         return released
-
-    def _ask_guard(self, board: Box) -> None:
-        self.stop_requested = self.stop_requested or self._guard.stop_requested()
-        self.obstacle = self._guard.obstacle(board)
-        self._checked = self._clock.now()

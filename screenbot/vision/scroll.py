@@ -13,6 +13,9 @@ FARTHEST = 48  # pixels: a little more than one arrow key scrolls
 
 def scroll_between(before: Image, after: Image) -> int:
     """The pixels by which everything has moved down, or 0 unless that explains every row."""
+    middle = np.s_[:, after.shape[1] // 2]
+    if np.array_equal(before[middle], after[middle]):  # the quick answer for most frames
+        return 0
     old, new = _row_levels(before), _row_levels(after)
     if not (abs(old - new) > TOLERANCE).any():
         return 0
@@ -26,6 +29,7 @@ def scroll_between(before: Image, after: Image) -> int:
 
 
 def _row_levels(image: Image) -> NDArray[np.float32]:
-    columns = np.linspace(0, image.shape[1], COLUMNS + 2, dtype=int)[1:-1]
-    levels = np.sort(image[:, columns] @ np.ones(3, np.float32), axis=1)
-    return np.asarray(levels[:, COLUMNS // 2], np.float32)
+    gap = max(1, image.shape[1] // (COLUMNS + 1))
+    columns = image[:, gap : gap * COLUMNS + 1 : gap].astype(np.float32)
+    levels = np.sort(columns[..., 0] + columns[..., 1] + columns[..., 2], axis=1)
+    return np.asarray(levels[:, levels.shape[1] // 2], np.float32)

@@ -80,6 +80,19 @@ def test_a_window_over_the_board_stops_keys_whichever_has_the_focus(either):
             assert desktop.guard.obstacle(BOARD)
 
 
+def test_a_window_that_opens_or_moves_during_play_is_noticed(other):
+    game = other.open_window(WINDOW)
+    other.focus(game)
+    with open_desktop(dry_run=True) as desktop:
+        assert desktop.guard.obstacle(BOARD) is None
+        notice = other.open_window(Box(200, 200, 100, 100))
+        assert "on top" in desktop.guard.obstacle(BOARD)
+        for window, is_clear in ((notice, True), (game, False)):
+            window.configure(x=480)
+            other.display.sync()
+            assert (desktop.guard.obstacle(BOARD) is None) == is_clear
+
+
 def test_with_no_window_manager_the_focus_follows_the_pointer(other):
     other.open_window(WINDOW)
     other.display.set_input_focus(X.PointerRoot, X.RevertToPointerRoot, X.CurrentTime)

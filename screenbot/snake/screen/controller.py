@@ -20,6 +20,8 @@ class TurnParameters:
     last_chance: float = 0.6  # ticks after its moment, beyond which a key would miss its step
     between_keys: float = 0.15  # ticks, so that a flickering estimate cannot cause a burst
     frame_gap: tuple[float, float] = (0.016, 0.05)  # seconds: usual, and the most that is counted
+    frames_averaged: int = 20  # for that gap
+    new_period: float = 0.1  # share by which the tick must change for keys to be aimed anew
     late_steps: int = 1  # for which a turn that has not shown may still land
     trial_leads: int = 3  # that a trial turn must be safe for
     trial_run: int = 3  # free cells that it must lead into
@@ -117,7 +119,7 @@ class TurnController:
             return []
         if seen.sliding and captured > self._captured:
             gap, self._captured = min(captured - self._captured, TURNS.frame_gap[1]), captured
-            self._frame_gap += (gap - self._frame_gap) / 20
+            self._frame_gap += (gap - self._frame_gap) / TURNS.frames_averaged
         times = now, captured + self._frame_gap / 2  # a key goes with the frame nearest its moment
         phase, shown = ((time - ticks.latest) / ticks.period for time in times)
         if any(turn.is_trial for turn in self.flying) and self._has_room(seen, 2):
@@ -170,7 +172,8 @@ class TurnController:
     def _prepare(self, seen: SnakeEstimate, number: int) -> None:
         """Do the slow work between keys: learn the delay, and plan the next step."""
         period, sliding = self._aimed_for or (0.0, False)
-        if self._landed or sliding != seen.sliding or abs(period / seen.ticks.period - 1) > 0.1:
+        has_new_period = abs(period / seen.ticks.period - 1) > TURNS.new_period
+        if self._landed or sliding != seen.sliding or has_new_period:
             self._take_aim(seen)
         if self._prepared != (news := (number, seen.steps, seen.things)):
             self._prepared = news

@@ -98,7 +98,8 @@ class SnakeExplorer:
             if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box
                 # One step cannot choose between rivals. The loops that follow it can.
-                self._resting, self._rests = (profile, tracker, seen) if is_sole else None, is_sole
+                if is_sole:
+                    self._resting, self._rests = (profile, tracker, seen), True
 
     def interrupt(self) -> None:
         self._keys.release()
