@@ -82,6 +82,8 @@ class Status:
     """What else this kind of game counts over all lives, by its name in the summary."""
     key_due: float = math.inf
     """When a key is next to go down or up by the clock, so that the loop can be punctual."""
+    doubts_grid: bool = False
+    """Whether the pieces stray from the cells. Nothing is counted meanwhile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,8 +177,11 @@ class Explorer(Protocol[ProfileT]):
     def interrupt(self) -> None:
         """The latest keys were held back."""
 
-    def offer(self, rivals: Sequence[ProfileT]) -> None:
-        """The latest fit: a profile for each grid that suits the pictures, likeliest first."""
+    def offer(self, rivals: Sequence[ProfileT], *, is_sure: bool = True) -> None:
+        """The latest fit: a profile for each grid that suits the pictures, likeliest first.
+
+        Unless it `is_sure`, the pictures do not yet show where the cells are.
+        """
 
     def taught(self, profile: ProfileT) -> ProfileT:
         """`profile`, with the keys that have been found."""

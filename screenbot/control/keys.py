@@ -47,8 +47,11 @@ class KeyFinder:
     def is_proven(self) -> bool:
         return self._odds[self.way].value > 0
 
+    def key_of(self, action: str, way: int) -> str | None:
+        return self._ways[way][0].get(action)
+
     def press(self, action: str, now: float, cause: float | None) -> list[KeyEvent]:
-        key = self.layout.get(action)
+        key = self.key_of(action, self.way)
         if key is None:
             return []
         events = [*self.release(), KeyEvent(key, True, cause)]

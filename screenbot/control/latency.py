@@ -29,6 +29,7 @@ class LatencyParameters:
     sliding_margin: float = 0.14  # ticks: the jitter assumed in aiming, which centres the key
     sliding_bias: float = 0.09  # ticks before that centre, since delays only ever add
     late: float = 0.04  # chance that a busy machine makes a key one tick late
+    lost: float = 0.03  # chance that a key has no effect
     freak: float = 0.005  # chance of any other lead
     expected: float = 0.8  # chances above it count alike, or keys that land well would drift
     doubt: float = 12.0  # the most that evidence can count against a delay, as a log of odds
@@ -65,11 +66,19 @@ class LatencyEstimator:
         best = self._belief(sliding).argmax()
         return float(LAGS[best]), float(LATENCIES[best])
 
-    def landed(self, wait: float, period: float, lead: int, sliding: bool) -> None:
-        """A key sent after `wait` ticks took effect with this lead."""
+    def landed(
+        self, wait: float, period: float, lead: int, sliding: bool, first_lead: int | None = None
+    ) -> None:
+        """A key sent after `wait` ticks took effect with this lead.
+
+        If it was sent a second time, either was the cause. The first then had `first_lead`.
+        """
         if lead in LEADS:
             jitter = LATENCY.sliding_jitter if sliding else LATENCY.jitter
-            chances = _chances(np.array([wait]), period, jitter / period)[0, lead - LEADS[0]]
+            by_lead = _chances(np.array([wait]), period, jitter / period)[0]
+            chances = by_lead[lead - LEADS[0]]
+            if first_lead is not None and first_lead in LEADS:
+                chances = by_lead[first_lead - LEADS[0]] + LATENCY.lost * chances
             evidence = self._evidence + np.log(np.minimum(chances, LATENCY.expected))
             self._evidence = np.maximum(evidence - evidence.max(), -LATENCY.doubt)
             self._turns += 1

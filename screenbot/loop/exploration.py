@@ -64,7 +64,7 @@ def explore_and_fit(
                 keys.let_go()
             if fitting and fitting.done():
                 (rivals, doubt), fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
-                explorer.offer(rivals)
+                explorer.offer(rivals, is_sure=doubt == NOT_MOVING)
                 if not explorer.confirmed:
                     report(doubt)
             if explorer.confirmed:

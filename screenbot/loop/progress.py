@@ -5,6 +5,7 @@ from screenbot.stages import Moment
 
 PATIENCE_SECONDS = 25.0
 PATIENCE_GROWTH = 1.5  # so that a game that is merely slow gets its time in the end
+HASTY_TRIALS = 2  # that a doubt about the grid ends at once. A later one has its time
 
 
 class ProgressCheck:
@@ -13,14 +14,17 @@ class ProgressCheck:
     def __init__(self, scoreboard: Scoreboard, proving_score: int, earlier_trials: int) -> None:
         self._scoreboard, self._proving_score = scoreboard, proving_score
         self._patience = PATIENCE_SECONDS * PATIENCE_GROWTH**earlier_trials
-        self._best = -1
+        self._is_hasty = earlier_trials < HASTY_TRIALS
+        self._best, self.doubts_grid = -1, False
         self._fruitless = self._last = 0.0
 
     @property
     def failed(self) -> bool:
-        return self._fruitless > self._patience and self._scoreboard.best < self._proving_score
+        is_hopeless = self._fruitless > self._patience or (self.doubts_grid and self._is_hasty)
+        return is_hopeless and self._scoreboard.best < self._proving_score
 
     def __call__(self, moment: Moment) -> None:
+        self.doubts_grid = moment.status.doubts_grid
         if moment.status.score > self._best:
             self._best, self._fruitless = moment.status.score, 0.0
         elif moment.obstacle is None:

@@ -23,6 +23,8 @@ from screenbot.stages import Observer, PilotOptions
 CALIBRATION_SECONDS = 120.0
 SECOND_LOOK_SECONDS = 15.0
 MOST_FAULTS = 20
+NOT_SCORING = "That calibration is not scoring, so it may be wrong."
+OFF_GRID = "The pieces do not keep to the cells of that grid, so it is wrong."
 NEVER_SCORED = (
     "Nothing was scored, so the calibration is unproven. To check it, run `screenbot calibrate`."
 )
@@ -97,7 +99,7 @@ class Session:
             player = Player(game, profile, self.devices, self.request.options, self.scoreboard)
             ending = self._attempt(player, trial, observers)
             if ending is Ending.STOPPED and not self.stopped():
-                self.say("That calibration is not scoring, so it may be wrong.")
+                self.say(OFF_GRID if trial.doubts_grid else NOT_SCORING)
                 trials += 1
                 with suppress(Unsure):
                     profile = self._calibrate(SECOND_LOOK_SECONDS)

@@ -1,6 +1,6 @@
 """The period and phase of a game's tick, from the times at which its steps show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from statistics import median
 
@@ -34,6 +34,12 @@ class TickEstimator:
     def restart(self) -> None:
         """A new game may have another speed."""
         self.ticks, self._shown = Ticks(self.ticks.latest, self.ticks.period), []
+
+    def bring_forward(self, time: float) -> None:
+        """A key has made the game take a step at once, and its beat goes on from there."""
+        shift = time - self.ticks.latest
+        self._shown = [(n + 1, t + shift) for n, t in self._shown]
+        self.ticks = replace(self.ticks, latest=time)
 
     def note(self, step: int, time: float, *, sliding: bool = False) -> None:
         """Step number `step` showed at `time`. It replaces any that were counted from there on."""

@@ -63,6 +63,13 @@ def test_a_saved_lag_is_used_at_once_and_a_wrong_one_is_outgrown():
     assert after([0] * 4, lag=1).aim(PERIOD, False).lead == 0
 
 
+def test_a_turn_that_shows_after_a_second_key_may_be_the_first_ones():
+    doubtful, known = after([]), after([0] * 8)
+    for estimator in (doubtful, doubtful, known):
+        estimator.landed(0, PERIOD, 0, False, first_lead=2)
+    assert (doubtful.aim(PERIOD, False).lead, known.aim(PERIOD, False).lead) == (2, 0)
+
+
 def test_no_history_settles_the_lag_for_good():
     assert after([0] * 300 + [1] * 10).aim(PERIOD, False).lead == 1
 

@@ -17,6 +17,7 @@ class TurnParameters:
     """Margins of the controller."""
 
     overdue: float = 0.3  # ticks for which a frame is awaited, when a turn cannot be late
+    more_patience: float = 0.15  # ticks, each time that a turn which did not wait lands early
     last_chance: float = 0.6  # ticks after its moment, beyond which a key would miss its step
     between_keys: float = 0.15  # ticks, so that a flickering estimate cannot cause a burst
     frame_gap: tuple[float, float] = (0.016, 0.05)  # seconds: usual, and the most that is counted
@@ -57,7 +58,9 @@ class TurnController:
         self._aim = Aim(0, 0)
         self._probe: float | None = None
         self._aimed_for: tuple[float, bool] | None = None
-        self._landed: list[tuple[float, float, int, bool]] = []
+        self._landed: list[tuple[float, float, int, bool, int | None]] = []
+        self._patience = 0.0
+        """Takes the place of `overdue` where a turn has room to land early."""
         self.let_go()
 
     def let_go(self) -> None:
@@ -67,6 +70,8 @@ class TurnController:
         self._prepared: object = None
         self._shown: Turn | None = None
         """The latest turn that showed, with the step on which it did."""
+        self._given_up: dict[str | None, int] = {}
+        """Each key since then that was taken to be lost, and the step that it followed."""
 
     def course(self, seen: SnakeEstimate, until: int | None = None) -> list[Move]:
         """The moves that should show next. A late key is expected on the next step."""
@@ -100,15 +105,24 @@ class TurnController:
                 del self.flying[: self.flying.index(turn) + 1]
                 self.flying = [t for t in self.flying if t.move is not move or t.due > turn.due + 1]
                 self._keys.weigh(turn.way, worked=True)
-                self._shown, lead = replace(turn, due=number), number - turn.after - 1
-                # The moment of a key means little until a sliding snake's beat is known.
-                if turn.after >= self._timed_from or not seen.sliding:
-                    self._landed.append((turn.wait, seen.ticks.period, lead, seen.sliding))
+                self._time(turn, number, seen)
         while self.flying and seen.steps >= self.flying[0].due + TURNS.late_steps:
             turn = self.flying.pop(0)
             if turn.move is not seen.moves[0]:
                 self._keys.weigh(turn.way, worked=False)
+                self._given_up[self._keys.key_of(turn.move, turn.way)] = turn.after
                 self.missed += 1
+
+    def _time(self, turn: Turn, number: int, seen: SnakeEstimate) -> None:
+        """The turn has shown on step `number`."""
+        first = self._given_up.get(self._keys.key_of(turn.move, turn.way))
+        self._shown, self._given_up = replace(turn, due=number), {}
+        if number < turn.due and turn.wait > 1:
+            self._patience = min(TURNS.overdue, self._patience + TURNS.more_patience)
+        # The moment of a key means little until a sliding snake's beat is known.
+        if turn.after >= self._timed_from or not seen.sliding:
+            lead, first_lead = number - turn.after - 1, first and number - first - 1
+            self._landed.append((turn.wait, seen.ticks.period, lead, seen.sliding, first_lead))
 
     def steer(self, seen: SnakeEstimate, captured: float, now: float) -> list[KeyEvent]:
         """`captured` is when the latest change on the screen showed."""
@@ -128,12 +142,9 @@ class TurnController:
             wait = self._probe or 0.0
             if not wait <= max(phase, 0) < wait + TURNS.last_chance:
                 return []
-            due = (
-                seen.steps
-                + TURNS.trial_leads
-                - TURNS.late_steps
-                - (not self._keys.is_proven and not seen.sliding)
-            )
+            # A key that may be the wrong one is given up sooner, as a wall may be near.
+            leads = TURNS.trial_leads - (not self._keys.is_proven and not seen.sliding)
+            due = seen.steps + max(leads - TURNS.late_steps, 1 + self._aim.lead)
             self.plan = Plan(trial.value, f"{trial.value}, to time the keys")
             return self._send(
                 Turn(trial, seen.steps, phase, due, self._keys.way, True), now, captured
@@ -151,11 +162,7 @@ class TurnController:
             seen.sliding and shown >= moment and number <= first + 1
         ):
             return self._decide(seen, number, phase, now, captured)
-        if (
-            number <= first + 1
-            and moment + TURNS.overdue <= phase < moment + 1
-            and self._is_urgent(seen, number)
-        ):
+        if number <= first + 1 and self._is_urgent(seen, number, phase - moment):
             return self._decide(seen, number, phase, now, None)
         self._prepare(seen, number)
         return []
@@ -180,16 +187,19 @@ class TurnController:
             if position := self._planner.position(seen, self.course(seen, number - 1)):
                 self._planner.moves(*position)
 
-    def _is_urgent(self, seen: SnakeEstimate, number: int) -> bool:
+    def _is_urgent(self, seen: SnakeEstimate, number: int, overdue: float) -> bool:
         """Whether the turn on this step would be fatal if late, and harmless if early."""
+        if not (TURNS.overdue if seen.sliding else self._patience) <= overdue < 1:
+            return False
         bound = self.course(seen, number - 1)
         before, position = (self._planner.position(seen, moves) for moves in (bound[:-1], bound))
         if not (before and position and seen.ticks.is_measured and self._keys.is_proven):
             return False
         overrules = not seen.sliding and any(turn.due == number - 1 for turn in self.flying)
-        straight = step(*position, position[1].heading or Move.UP)
-        early = seen.sliding or step(*before, self._planner.moves(*position)[0])
-        return straight is None and bool(early) and not overrules
+        if overrules or step(*position, position[1].heading or Move.UP):
+            return False
+        room = free_run(*before, self._planner.moves(*position)[0])
+        return seen.sliding or room >= (TURNS.trial_run if overdue < TURNS.overdue else 1)
 
     def _has_room(self, seen: SnakeEstimate, steps: int) -> bool:
         return bool(self._planner.position(seen, [seen.moves[0]] * steps))

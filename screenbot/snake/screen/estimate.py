@@ -40,6 +40,8 @@ class SnakeEstimate:
     margin: float
     offset: float
     """How far the first segments are drawn from the middles of their cells."""
+    is_off_grid: bool
+    """Whether that has varied so much that the grid must be wrong."""
 
     @property
     def food(self) -> list[Cell]:

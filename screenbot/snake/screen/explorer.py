@@ -33,6 +33,7 @@ class ExplorerParameters:
     answer: tuple[float, float] = (2.7, 0.08)  # widths and seconds within which a turn shows
     stopped: tuple[float, float] = (4.0, 0.35)  # the same, for any advance
     turns_to_fit: int = 2
+    turns_to_settle: int = 5  # a grid that the pictures leave in doubt
     most_unanswered: tuple[int, int] = (4, 12)  # keys for one mover, and in all
     nudge_seconds: float = 0.9
     most_nudges: int = 8
@@ -81,12 +82,14 @@ class SnakeExplorer:
             return True
         return self._sent is None and mover.free_run(frame, mover.way) >= EXPLORER.roomy - 1
 
-    def offer(self, rivals: Sequence[SnakeProfile]) -> None:
+    def offer(self, rivals: Sequence[SnakeProfile], *, is_sure: bool = True) -> None:
         """A board at rest is only a reason to press a key. Movement has to bear it out."""
         self._openings, self._resting, self._rests = [], None, False
         if not rivals or self._frame is None:
             return
-        profile, mover, is_sole = rivals[0], self._mover, len(rivals) == 1
+        # Over a few steps, a snake can keep to cells of nearly the right size.
+        is_sole = len(rivals) == 1 and (is_sure or self._turns >= EXPLORER.turns_to_settle)
+        profile, mover = rivals[0], self._mover
         if profile.looks.head:
             box = profile.grid.box
             holds_mover = not (self._turns and mover) or box.grown(mover.width).contains(

@@ -25,14 +25,13 @@ class MealCounter:
         self.first_length = self._length = self._longest = self._meals = 0
         self._eaten: list[Thing] = []
         """Since the length last settled."""
-        self._fruitless = 0
-        """Likely foods that were followed by no growth, as when the new tail does not show."""
-        self._replaced = 0
-        """Those of them that new food followed. They count once any meal has made it grow."""
+        self._undigested = 0
+        """The meals whose growth has not shown. In some games it waits for the tail."""
         self._foods: deque[Set[Cell]] = deque([set()], maxlen=2)
         self._old_food: Set[Cell] = set()
         """From two steps before the meal, as the next food may show before the head is drawn."""
         self._food_went = False
+        """Since the snake last grew."""
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
 
     @property
@@ -42,7 +41,9 @@ class MealCounter:
     @property
     def score(self) -> int:
         """Food of a proven kind counts at once, and is taken back if nothing comes of it."""
-        return self._meals + sum(self.growth is not None and t.is_proven for t in self._eaten)
+        if self.growth is None:
+            return self._meals - self._undigested
+        return self._meals + sum(item.is_proven for item in self._eaten)
 
     def full_length(self, showing: int, sliding: bool) -> int:
         """The length once all that was eaten has been added."""
@@ -54,6 +55,7 @@ class MealCounter:
         if all(item.cell != other.cell for other in self._eaten[-1:]):
             self._old_food = self._old_food if self._eaten else self._foods[0]
             self._eaten.append(item)
+            self._food_went |= item.is_proven
             self._lengths.clear()
 
     def missed(self, item: Thing) -> None:
@@ -71,29 +73,31 @@ class MealCounter:
         if sliding and expected >= TAPERED_FROM and abs(length - expected) <= 1:
             length = expected
         eaten, gain, self._eaten = self._eaten, length - self._length, []
-        # Not all food adds length. What is like food, and is replaced like food, was a meal.
-        was_food = was_replaced and all(item.food_odds > 0 for item in eaten)
         if not self.first_length:
             self.first_length, self._meals, gain = length, len(eaten), 0
         elif eaten and (gain > 0 or self.growth == 0):
-            usual = (self.growth or 1) if len(self._growths) > 1 else 1
-            meals = min(len(eaten), max(1, round(gain / usual)) if gain else len(eaten))
-            is_late = gain == len(eaten) + self._fruitless and usual == 1
-            meals = gain if is_late else meals
-            self._meals, self._replaced = self._meals + self._replaced * (not is_late), 0
-            eaten, rest = eaten[:meals], eaten[meals:]  # which may be sparks from the first
-            self._meals, self._fruitless = self._meals + meals, sum(t.is_proven for t in rest)
-            self._growths.append(max(0, round(gain / meals)))
-        elif self.growth and eaten and was_food:
+            if gain:  # the rest may be sparks from the first
+                del eaten[self._meals_in(gain) :]
             self._meals += len(eaten)
-            self._longest += self.growth * len(eaten)
-        elif self.growth and length > self._longest and (self._food_went or self._fruitless):
-            # A meal that was not seen, or whose growth has come late.
-            meals = (length - self._longest) // self.growth
-            self._meals, self._fruitless = self._meals + meals, max(0, self._fruitless - meals)
-        else:
-            self._fruitless += sum(item.food_odds > 1 for item in eaten)
-            self._replaced += bool(eaten) and was_food
+            self._growths.append(max(0, round(gain / len(eaten))))
+        elif eaten and was_replaced and all(item.food_odds > 0 for item in eaten):
+            # Not all food adds length. What is like food, and is replaced like food, was a meal.
+            self._meals += len(eaten)
+            self._undigested += len(eaten)
+        elif length > self._longest:
+            self._grew_without_eating(length - self._longest)
+        self._food_went &= length <= self._longest
         self._length, self._longest = length, max(self._longest, length)
-        self._food_went = False
         return eaten, gain
+
+    def _meals_in(self, gain: int) -> int:
+        usual = (self.growth or 1) if len(self._growths) > 1 else 1
+        return max(1, round(gain / usual))
+
+    def _grew_without_eating(self, gain: int) -> None:
+        """From an earlier meal, or from one that was not seen."""
+        if late := min(self._undigested, self._meals_in(gain)):
+            self._undigested -= late
+            self._growths.append(round(gain / late))
+        elif self.growth and self._food_went:
+            self._meals += gain // self.growth

@@ -35,7 +35,7 @@ class MotionParameters:
     retract: float = 3.0  # taking back the last step
     reorder: float = 0.5  # the tail was at another place in the part whose order is a guess
     repair: float = 3.0  # keeping the head's path, and finding the rest anew
-    appear: float = 6.0  # a snake with no history
+    appear: tuple[float, float] = (2.5, 6.0)  # a snake with no history: before one moves, and after
     no_motion: float = 2.0  # more, if its head has not just arrived
     foreign: float = 4.2  # more, for each cell that is not part of a snake being followed
     usurp: float = 10.0  # more, while one has lately stepped
@@ -87,6 +87,7 @@ class SnakeModel:
     def __init__(self, torus: Torus) -> None:
         self.ticks = Ticks()
         self.is_growing = False
+        self.turns_at_once = False
         self.body_is_known = False
         self.followed: Track | None = None
         """The latest track that had been seen to move."""
@@ -122,7 +123,8 @@ class SnakeModel:
         unclaimed = len(costs.likely.keys() - state.body)
         for cells, prior in self._routes(state, costs, actions):
             steps = len(cells)
-            needed = MOTION.catch_up * (steps - 1)
+            is_prompted = self.turns_at_once and self._obeys(state, cells[0], actions)
+            needed = MOTION.catch_up * (steps - 1) - MOTION.on_time * is_prompted
             haste = 0 if age is None else (needed - age) / MOTION.on_time + 1 + state.haste
             prior += MOTION.skipped[age is None] * (steps - 1) + MOTION.early * max(0, haste)
             # Among sparks, a drawn cell is poor evidence of a step.
@@ -167,9 +169,8 @@ class SnakeModel:
         ends.sort(key=lambda end: (end[0] not in arrivals, -len(end[1]), head_costs[end[0]]))
         for head, group in ends[: MOTION.most_heads]:
             body = (head, *self._torus.thread(head, group, followed.body))
-            prior = (
-                MOTION.appear + MOTION.no_motion * (head not in arrivals) + MOTION.usurp * is_live
-            )
+            prior = MOTION.appear[bool(followed.run) or head not in arrivals]
+            prior += MOTION.no_motion * (head not in arrivals) + MOTION.usurp * is_live
             prior += MOTION.reorder * any(b not in self._torus.beside[a] for a, b in pairwise(body))
             if owned is not None:
                 gains = (costs.likely.get(cell, 0) for cell in group - owned - {head})
@@ -180,6 +181,9 @@ class SnakeModel:
         if now is None or track.time is None or not self.ticks.is_measured:
             return None
         return (now - track.time) / self.ticks.period
+
+    def _obeys(self, track: Track, cell: Cell, actions: Sequence[str]) -> bool:
+        return self._torus.move_between(track.body[0], cell) in actions
 
     def _routes(
         self, track: Track, costs: SnakeCosts, actions: Sequence[str]

@@ -17,6 +17,7 @@ SETTLED_STEPS = 8  # the tick is noted this far into a life, before the game spe
 HELD_TICKS = 1.3
 CLEAR_RUN = 3  # free cells, that a first move should lead into
 NOTES = {Phase.WAITING: "the snake has not moved yet", Phase.PAUSED: "the snake has stopped"}
+OFF_GRID = "the snake strays from the cells, so nothing is counted: run `screenbot calibrate`"
 
 
 class SnakePilot:
@@ -44,8 +45,11 @@ class SnakePilot:
     @property
     def status(self) -> Status:
         life, controller = self._life, self._controller
+        doubts = bool(self._moving and self._moving.is_off_grid)
+        note = OFF_GRID if doubts else NOTES.get(life.phase, "")
+        score = 0 if doubts else life.score
         return Status(
-            life.phase, life.score, controller.plan, controller.missed, NOTES.get(life.phase, "")
+            life.phase, score, controller.plan, controller.missed, note, doubts_grid=doubts
         )
 
     def step(self, seen: SnakeEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:

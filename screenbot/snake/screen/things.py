@@ -22,6 +22,7 @@ class ThingParameters:
     spill: float = 0.4  # the greatest cover of what a small food spills into the next cell
     stroke: tuple[float, float] = (0.5, 0.12)  # greatest cover and least offset of small writing
     block_cover: float = 0.8
+    odd: float = 4.0  # times the spread of a wall's colours, beyond which a cell is no part of it
     largest_fruit: int = 3  # cells a side
     prior: float = 1.0
     proven: float = 6.0  # in the colour of a meal
@@ -171,7 +172,10 @@ def _odd_ones(group: list[Cell], spots: Spots) -> set[Cell]:
     if max(spans(group)) <= THINGS.largest_fruit:
         return set()
     usual = sorted(spots[cell].colour for cell in group)[len(group) // 2]
-    odd = {cell for cell in group if colour_gap(spots[cell].colour, usual) > OTHER_COLOUR}
+    gaps = {cell: colour_gap(spots[cell].colour, usual) for cell in group}
+    spread = sorted(gaps.values())[3 * len(group) // 4]
+    limit = min(max(SAME_COLOUR, THINGS.odd * spread), OTHER_COLOUR)
+    odd = {cell for cell, gap in gaps.items() if gap > limit}
     return odd if 4 * len(odd) < len(group) else set()
 
 

@@ -17,6 +17,8 @@ from screenbot.snake.screen.things import Thing
 from screenbot.snake.screen.torus import Torus
 from screenbot.stages import NoBoard
 from screenbot.tracking.beam import BeamTracker, Estimate
+from screenbot.tracking.drift import DriftCheck
+from screenbot.tracking.odds import Odds
 from screenbot.tracking.ticks import TickEstimator
 from screenbot.vision.background import BackgroundModel, Foreground
 from screenbot.vision.palette import Colour
@@ -26,7 +28,10 @@ UNEXPLAINED = NoBoard("no snake explains what the board shows")
 PROVING_STEPS = 2  # after which a track is a snake, and may teach
 NEW_BACKGROUND_STEPS = 6  # longer than a flash
 REPORTED_MOVES = 6
+OFFSET_CELLS = 5
 MOST_GHOSTS = 2  # cells that are tested in a frame
+AT_ONCE = 0.35  # ticks. A turn that shows so soon after a step has made a step of its own
+TURN_EVIDENCE = 2.0  # log odds
 RECENT_KEYS = 2  # any of which may be about to show
 SHORTER = 2  # cells. A snake that has lost more, and half its growth, is a new one
 
@@ -47,6 +52,7 @@ class SnakeTracker:
         self._things = ThingMap(looks)
         self._meals = MealCounter(profile.rules.growth)
         self._clock = TickEstimator(tick_ms and tick_ms / 1000)
+        self._turns_at_once, self._drift = Odds(), DriftCheck()
         self._track = Track(())
         self._proven = Track(())
         """The latest track of the present life."""
@@ -135,12 +141,15 @@ class SnakeTracker:
     def _stepped(self, track: Track, before: Track, seen: Foreground) -> None:
         sliding = self._appearance.is_sliding
         steps = track.steps - before.steps if track.origin == before.origin else 0
+        heading = self._torus.move_between(*track.path[1::-1]) if track.run else None
         if track.run and track.time is not None:
-            self._clock.note(track.steps, track.time, sliding=sliding)
+            self._keep_time(track.steps, track.time, steps == 1 and heading in self._actions)
         in_view = steps > 0 and track.path[steps : steps + 1] == before.body[:1]
         in_view &= not self._eaten or self._eaten[0][0] != before.steps
         trusted = in_view and track.run >= PROVING_STEPS
         self._appearance.stepped(seen, track.body, self._things.food, trusted=trusted)
+        if track.run:
+            self._drift.note(0 if sliding else _offset(track, seen))
         if steps > 0 and track.run >= PROVING_STEPS:
             self._weigh_growth(sliding)
             self._stand_in_steps = (self._stand_in_steps + 1) * self._background.is_stand_in
@@ -148,7 +157,6 @@ class SnakeTracker:
                 self._background.accept()
         if self._eaten and track.origin == before.origin and before.body[0] not in track.path:
             self._take_back_meal(before)
-        heading = self._torus.move_between(*track.path[1::-1]) if track.run else None
         while heading in self._actions:
             self._actions.popleft()
         for back in reversed(range(min(track.run, max(1, steps), len(track.path)))):
@@ -156,6 +164,17 @@ class SnakeTracker:
                 self._meals.ate(item)
                 self._eaten = ((track.steps - back, item),)
         self._shortest = len(track.body)
+
+    def _keep_time(self, step: int, time: float, is_keyed: bool) -> None:
+        ticks, sliding = self._clock.ticks, self._appearance.is_sliding
+        is_prompt = is_keyed and not sliding and time - ticks.latest < AT_ONCE * ticks.period
+        if is_keyed:
+            self._turns_at_once.weigh(TURN_EVIDENCE if is_prompt else -TURN_EVIDENCE)
+            self._model.turns_at_once = self._turns_at_once.value > 0
+        if is_prompt and self._model.turns_at_once:
+            self._clock.bring_forward(time)
+        else:
+            self._clock.note(step, time, sliding=sliding)
 
     def _take_back_meal(self, revised: Track) -> None:
         step, item = self._eaten[0]
@@ -177,7 +196,6 @@ class SnakeTracker:
         track, path = estimate.state, estimate.state.path
         links = pairwise(path[: min(track.run, REPORTED_MOVES) + 1])
         moves = [self._torus.move_between(start, end) for end, start in links]
-        offsets = [seen.offset[seen.index[cell]] for cell in track.body[:5] if cell in seen.index]
         is_proven = track.origin == self._proven.origin
         return SnakeEstimate(
             cols=self._grid.cols,
@@ -197,5 +215,11 @@ class SnakeTracker:
             shrinking=self._shrinking,
             misfit=estimate.contradicted + estimate.omitted,
             margin=estimate.margin,
-            offset=float(median_low(offsets or [0])),
+            offset=_offset(track, seen),
+            is_off_grid=self._drift.is_drifting,
         )
+
+
+def _offset(track: Track, seen: Foreground) -> float:
+    cells = track.body[:OFFSET_CELLS] & seen.index.keys()
+    return float(median_low([seen.offset[seen.index[cell]] for cell in cells] or [0]))

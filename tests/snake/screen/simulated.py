@@ -30,7 +30,8 @@ class Habits:
     poisons: int = 0
     walls: tuple = ()
     waits: bool = True
-    input: str = "last"  # or: queue; naive, which lets two keys reverse the snake; polled
+    input: str = "last"  # or: queue; naive, which lets two keys reverse the snake; polled; at once
+    lag: int = 0  # ticks for which a key waits
     drawing: str = "now"  # or: behind, by a tick; sliding; ahead, sliding before the move is made
     keys: dict = field(default_factory=lambda: ARROWS)
     again_after: float | None = None
@@ -50,6 +51,7 @@ class SimulatedSnake(FakeKeyboard):
         habits = self.habits
         self.body = [(habits.length - i, habits.rows // 2) for i in range(habits.length)]
         self.heading = self.wanted = (1, 0)
+        self.delayed, self.steps = [], 0
         self.queue, self.owed, self.keys_in_tick = [], 0, 0
         self.food, self.poison, self.ended_at = [], [], None
         self._scatter(self.food, habits.foods)
@@ -73,10 +75,14 @@ class SimulatedSnake(FakeKeyboard):
         self.most_keys_in_a_tick = max(self.most_keys_in_a_tick, self.keys_in_tick)
         if self.next_tick is None:
             self.next_tick = self.clock.now() + self.tick
-        if self.habits.input == "queue":
+        if self.habits.lag:
+            self.delayed.append((self.steps + self.habits.lag, way))
+        elif self.habits.input == "queue":
             self.queue.append(way)
         elif self.habits.input != "polled":
             self._steer(way, self.wanted if self.habits.input == "naive" else self.heading)
+        if self.habits.input == "at once" and self.wanted != self.heading:
+            self.next_tick = self.clock.now() + FRAME
 
     def up(self, key):
         self._catch_up()
@@ -105,6 +111,9 @@ class SimulatedSnake(FakeKeyboard):
 
     def _step(self):
         habits, self.keys_in_tick = self.habits, 0
+        for _, way in (key for key in self.delayed if key[0] == self.steps):
+            self._steer(way, self.heading)
+        self.steps += 1
         if self.queue:
             self._steer(self.queue.pop(0), self.heading)
         for key in sorted(self.held) if habits.input == "polled" else ():

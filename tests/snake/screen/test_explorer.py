@@ -4,8 +4,11 @@ import pytest
 
 from screenbot.control.keys import ARROWS, LETTERS
 from screenbot.errors import Unsure
+from screenbot.geometry import Grid
+from screenbot.loop import exploration, session
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Request, Session
+from screenbot.profile import Board
 from screenbot.snake.screen.explorer import SnakeExplorer
 from screenbot.snake.screen.game import GAME
 from screenbot.snake.screen.profile import SnakeProfile
@@ -19,14 +22,14 @@ CHANGE = [(0, 0, 1, 1)]
 
 def play(game, guard=None):
     """Until five meals, or the end of the first life."""
-    session = Session(
+    playing = Session(
         Request(SnakeProfile(), seconds=20),
         devices_of(game, game.clock, guard),
         Scoreboard("snake"),
         say=lambda _: None,
         stopped=lambda: game.scores[0] >= 5 or game.ended_at is not None,
     )
-    return session.run().profile
+    return playing.run().profile
 
 
 @pytest.mark.parametrize("keys", [ARROWS, LETTERS], ids=["arrows", "letters"])
@@ -48,11 +51,25 @@ def test_no_key_is_sent_without_the_focus():
     assert game.log == []
 
 
-def offered(scene, rivals=1):
+@pytest.mark.parametrize("wrong", [(22, 18), (21, 16)])
+def test_a_wrong_count_of_cells_is_noticed_in_play_and_put_right(wrong, monkeypatch):
+    habits = Habits(cols=20, rows=16, tick=0.12, length=1, again_after=1, look=LOOKS["marked"])
+    game, said = SimulatedSnake(FakeClock(), habits), []
+    board = Board.of(Grid(profile_of(20, 16).grid.box, *wrong))
+    fits = [lambda *_, **__: SnakeProfile(board=board), exploration.explore_and_fit]
+    monkeypatch.setattr(session, "explore_and_fit", lambda *a, **k: fits.pop(0)(*a, **k))
+    request, devices = Request(SnakeProfile(), seconds=20), devices_of(game, game.clock)
+    outcome = Session(request, devices, Scoreboard("snake"), said.append).run()
+    assert session.OFF_GRID in said
+    assert (outcome.profile.grid.cols, outcome.profile.grid.rows) == (20, 16)
+
+
+def offered(scene, rivals=1, is_sure=True):
     """An explorer that has been offered the scene as a board at rest."""
     explorer = SnakeExplorer(SnakeProfile())
     explorer.step(scene.frame(), [], 0.0)
-    explorer.offer([GAME.learn([scene.frame()], profile_of(COLS, ROWS), ())] * rivals)
+    profile = GAME.learn([scene.frame()], profile_of(COLS, ROWS), ())
+    explorer.offer([profile] * rivals, is_sure=is_sure)
     return explorer
 
 
@@ -63,9 +80,10 @@ def test_one_step_confirms_a_board_at_rest():
     assert explorer.confirmed.grid == profile_of(COLS, ROWS).grid
 
 
-def test_rival_grids_get_a_key_and_are_left_for_movement_to_decide():
+@pytest.mark.parametrize(("rivals", "is_sure"), [(2, True), (1, False)])
+def test_rival_or_doubtful_grids_get_a_key_and_are_left_for_movement_to_decide(rivals, is_sure):
     scene = Scene()
-    explorer = offered(scene, rivals=2)
+    explorer = offered(scene, rivals, is_sure)
     assert any(event.down for event in explorer.step(scene.frame(), [], 2.0))
     explorer.step(scene.move("v"), CHANGE, 2.1)
     assert explorer.confirmed is None

@@ -65,6 +65,17 @@ def test_growth_that_comes_only_when_the_tail_reaches_the_meal_is_counted_once()
     assert counter.score == 1
 
 
+def test_growth_that_always_comes_late_is_measured():
+    counter = MealCounter(None)
+    go_on(counter, 3, item(0))
+    for number in range(4):
+        counter.ate(item(number))
+        go_on(counter, 3 + 2 * number, item(number + 1))
+        assert counter.score == number + bool(number)  # nothing counts until something has grown
+        go_on(counter, 5 + 2 * number, item(number + 1))
+    assert (counter.score, counter.growth) == (4, 2)
+
+
 def test_a_tongue_is_no_meal_though_a_long_sliding_tail_is_hard_to_place():
     counter = MealCounter(1)
     for step in range(9):

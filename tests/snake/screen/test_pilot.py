@@ -24,6 +24,8 @@ HABITS = {
     "sliding": Habits(drawing="sliding", input="queue", look=LOOKS["gapless"]),
     "sliding from one cell": Habits(drawing="sliding", input="queue", look=MARKED, length=1),
     "drawn ahead": Habits(drawing="ahead", look=LOOKS["gapless"]),
+    "keys act two ticks late": Habits(lag=2, cols=24, rows=22, length=1, waits=False),
+    "a turn moves it at once": Habits(input="at once", tick=0.25),
     "speeds up and jitters": Habits(tick=0.2, speedup=0.88, jitter=0.006),
     "starts by itself": Habits(cols=16, waits=False),
     "several foods": Habits(foods=4, cols=14, rows=12),

@@ -109,6 +109,13 @@ def test_walls_and_lone_blocks_are_not_food(walls):
     assert tracker.read(scene.move("v")).as_json() == scene.truth()
 
 
+def test_faint_food_that_lies_in_a_shadow_is_found():
+    look = Look(ground=(60, 96, 88), wall=(38, 60, 56), food=(16, 26, 24), body=(24, 38, 35))
+    scene = Scene(look, food=[(0, 7)], walls=tuple((0, row) for row in range(ROWS)))
+    tracker = GAME.tracker(calibrated(look))
+    assert [tracker.read(frame) for frame in scene.film(">>>>>")][-1].food == [(0, 7)]
+
+
 def test_a_block_that_appears_with_a_meal_is_a_wall_at_once():
     scene, tracker = under_way()
     for way in "vvv<<<":

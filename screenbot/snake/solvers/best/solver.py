@@ -26,6 +26,8 @@ LAST_RESORT = ESCAPE._replace(width=256, per_cell=64)
 TOLL_WEIGHT = 0.4 / STEP
 ROUTES_COMPARED = 8
 IDLE_STEPS = 4  # planned at a time while there is no food
+# A snake that covers less of the board is seldom in its own way, and takes no risk to hug a wall.
+SHORT_SHARE = 0.05
 
 # Free play lasts until the snake is this many sides long, or covers this share of the board.
 FREE_SIDES, FREE_SHARE = 7, 0.42
@@ -95,7 +97,10 @@ class Best(Planner):
     def _options(self, position: Position) -> list[Option]:
         """Routes to the food, from the best for this meal and the next together."""
         horizon = position.size if position.food else IDLE_STEPS
-        routes = position.routes_to_food(self._style, horizon)
+        style = self._style
+        if style.risk and position.full_length < SHORT_SHARE * position.size:
+            style = style._replace(exposure=0, inland=0)
+        routes = position.routes_to_food(style, horizon)
         if position.food:
             routes = [route for route in routes if route.cells[-1] in position.food]
         shortlist = sorted(routes, key=_cost)[:ROUTES_COMPARED]
