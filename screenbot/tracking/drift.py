@@ -2,7 +2,7 @@
 
 from collections import deque
 
-REMEMBERED_STEPS = 24
+FEWEST_STEPS, REMEMBERED_STEPS = 24, 120  # so that good steps outweigh a passing effect
 STRAYED = 0.25  # of a cell's offset, which is 1.5 at its edge
 STRAYING_SHARE = 0.3  # on a grid with a wrong count, about half of all steps stray
 
@@ -18,4 +18,4 @@ class DriftCheck:
         self._offsets.append(offset)
         least = min(self._offsets)
         strays = sum(each > least + STRAYED for each in self._offsets)
-        self.is_drifting = strays > STRAYING_SHARE * REMEMBERED_STEPS
+        self.is_drifting = strays > STRAYING_SHARE * max(FEWEST_STEPS, len(self._offsets))

@@ -52,3 +52,10 @@ def test_clips_show_the_board_between_banners():
         assert clip[0].box.contains(SCENE.grid.box)
         for kept, frame in zip(clip, originals, strict=True):
             assert np.array_equal(kept.image, frame.cropped(kept.box).image)
+
+
+def test_a_scene_too_long_for_one_clip_is_also_given_thinned_out(monkeypatch):
+    monkeypatch.setattr(reel_module, "MOST_CLIP_FRAMES", 4)
+    frames = SCENE.frames(12)
+    *_, thinned = reel_of(frames).clips(SCENE.grid)
+    assert [frame.time for frame in thinned] == [frame.time for frame in frames[::3]]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.tracking.drift import REMEMBERED_STEPS, DriftCheck
+from screenbot.tracking.drift import FEWEST_STEPS, DriftCheck
 
 
 def drifts(offsets):
@@ -16,7 +16,8 @@ def test_a_lopsided_sprite_and_a_few_sparks_are_no_drift(offset, sparks):
     assert not drifts([offset + (step in sparks) for step in range(40)])
 
 
-def test_an_offset_that_keeps_changing_is_drift_until_it_settles():
-    sweep = [step % 6 / 5 for step in range(REMEMBERED_STEPS)]
+def test_an_offset_that_keeps_changing_is_drift_unless_far_more_steps_are_steady():
+    sweep, steady = [step % 6 / 5 for step in range(FEWEST_STEPS)], [0] * 2 * FEWEST_STEPS
     assert drifts(sweep)
-    assert not drifts(sweep + [0] * REMEMBERED_STEPS)
+    assert not drifts(sweep + steady)
+    assert not drifts(steady + sweep)

@@ -42,6 +42,7 @@ class AppearanceParameters:
     head_bulk: tuple[float, float] = (0.2, 0.5)
     askew: tuple[float, float, float] = (0.7, 0.1, 0.3)  # gain lost between these offsets
     halo: tuple[float, float] = (0.9, 0.2)  # greatest brightness, and gap from the snake's hue
+    unlit: float = 0.9  # of `Foreground.own`, above which a dim segment's colour is its own
     many_hues: int = 3  # of six, from which a snake may be any colour
     any_hue: float = 0.6  # the likeness of a new colour to such a snake
     vivid: float = 100.0  # contrast, below which colours are compared more strictly
@@ -224,7 +225,9 @@ class SnakeAppearance:
             index = seen.index[cell]
             is_bold = seen.mass[index] > APPEARANCE.bold[1] * self.boldness
             if seen.brightness[index] < APPEARANCE.halo[0]:  # a glow leans towards its source
-                is_placed = seen.offset[index] < APPEARANCE.askew[1] and seen.own[index] > 0.9
+                is_placed = (
+                    seen.offset[index] < APPEARANCE.askew[1] and seen.own[index] > APPEARANCE.unlit
+                )
             else:
                 is_placed = is_bold or seen.offset[index] < APPEARANCE.askew[2]
             colour = seen.colour(cell)

@@ -241,7 +241,9 @@ class TurnController:
         else:
             moves = list(self._planner.moves(rules, state))
         self.plan = plan_of(rules, State(seen.body), [*bound, *moves])
-        if not _needs_key(rules, state, moves[0], expected):
+        # After a revised estimate a step is decided again. A second key could take up a tick.
+        is_sent = any((turn.move, turn.due) == (moves[0], number) for turn in self.flying)
+        if is_sent or not _needs_key(rules, state, moves[0], expected):
             return []
         return self._send(Turn(moves[0], seen.steps, phase, number, self._keys.way), now, cause)
 

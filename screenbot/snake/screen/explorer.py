@@ -96,7 +96,7 @@ class SnakeExplorer:
                 self.target
             )
             self.confirmed = profile if is_sole and holds_mover else None
-        elif not mover:
+        elif not mover and (is_sure or not profile.looks.hollow):  # or any word would pass
             tracker = SnakeTracker(profile)
             if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box

@@ -10,6 +10,7 @@ from screenbot.snake.screen.things import Thing
 UNKNOWN_GROWTH = 5  # the most that is usual, as it is safer to expect too much
 REMEMBERED_MEALS = 5
 SETTLING_STEPS = 3  # at one length, after which no more growth is to come
+FOOD_AHEAD_STEPS = 5  # by which the next food may show before the head is seen to eat
 TAPERED_FROM = 12  # cells. The tail of a longer sliding snake may be too thin to place exactly
 
 
@@ -27,9 +28,9 @@ class MealCounter:
         """Since the length last settled."""
         self._undigested = 0
         """The meals whose growth has not shown. In some games it waits for the tail."""
-        self._foods: deque[Set[Cell]] = deque([set()], maxlen=2)
+        self._foods: deque[Set[Cell]] = deque([set()], FOOD_AHEAD_STEPS)
         self._old_food: Set[Cell] = set()
-        """From two steps before the meal, as the next food may show before the head is drawn."""
+        """From a little before the meal, but after the one before it."""
         self._food_went = False
         """Since the snake last grew."""
         self._lengths: deque[int] = deque(maxlen=SETTLING_STEPS)
@@ -86,6 +87,8 @@ class MealCounter:
             self._undigested += len(eaten)
         elif length > self._longest:
             self._grew_without_eating(length - self._longest)
+        if eaten:
+            self._foods = deque([food], FOOD_AHEAD_STEPS)
         self._food_went &= length <= self._longest
         self._length, self._longest = length, max(self._longest, length)
         return eaten, gain

@@ -11,6 +11,7 @@ from screenbot.snake.solver import Solver
 from screenbot.stages import Plan
 
 LAST_CELLS = 4  # of an odd board
+NO_MEAL = 1000  # steps, longer than any growth takes
 
 
 class MovePlanner:
@@ -34,12 +35,10 @@ class MovePlanner:
             # The tail is still drawn in the cell that it has left, which the last meals need.
             length = min(length, len(seen.body)) - 1
         body = seen.body[:length]
-        just_fed = any(seen.steps - at < 2 * rules.growth + 1 for at, _ in seen.eaten)
-        if len(body) < length and (seen.sliding or not just_fed):
+        since_meal = min((seen.steps - at for at, _ in seen.eaten), default=NO_MEAL)
+        if len(body) < length and (seen.sliding or since_meal > 2 * rules.growth):
             # The tail is there, though it is too faint to show.
-            showing = length - just_fed * max(
-                0, rules.growth - 1 - seen.steps + seen.eaten[0][0] if seen.eaten else 0
-            )
+            showing = length - max(0, rules.growth - 1 - since_meal)
             body = tuple(dict.fromkeys(seen.path[: max(len(body), showing)]))
         heading = seen.moves[0] if seen.moves else None
         state = State(body, food - {body[0]}, length - len(body), heading)

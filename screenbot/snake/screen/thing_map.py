@@ -18,6 +18,7 @@ class SpotParameters:
     settling: int = 3  # steps for which a doubtful one must stay
     unchanged: float = 0.01  # in cover and offset. One step is then enough, as effects move
     faint: float = 0.25  # of the head's mass, below which it may be a spark anywhere
+    middle: tuple[float, float] = (0.5, 0.12)  # least cover and greatest offset of a real thing
     tongue: int = 3  # cells
     sparks: tuple[int, int] = (6, 12)  # cells and steps around a meal
     spark_speed: int = 2  # cells a step
@@ -185,7 +186,7 @@ class ThingMap:
         is_tongue = max(spans((cell, head))) <= SPOTS.tongue and spot.cover < THINGS.block_cover
         can_wait = (is_spark or is_tongue) and any(thing.food_odds > 0 for thing in self.things)
         # What fills the very middle of its cell is neither.
-        can_wait &= is_faint or spot.cover < THINGS.stroke[0] or spot.offset > THINGS.stroke[1]
+        can_wait &= is_faint or spot.cover < SPOTS.middle[0] or spot.offset > SPOTS.middle[1]
         is_plain = spot.cover > THINGS.block_cover or apart <= SAME_COLOUR / 2
         if is_centred and is_plain and not can_wait:
             return False

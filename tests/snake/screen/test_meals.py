@@ -76,6 +76,16 @@ def test_growth_that_always_comes_late_is_measured():
     assert (counter.score, counter.growth) == (4, 2)
 
 
+def test_a_sliding_meal_is_counted_though_the_next_food_showed_well_before_it():
+    counter = MealCounter(1)
+    for food in [{0}] * 6 + [{0, 1}] * 3:
+        counter.stepped(15, True, {item(number).cell for number in food})
+    counter.ate(item(0, odds=7.0))
+    for _ in range(SETTLING_STEPS):
+        counter.stepped(16, True, {item(1).cell})
+    assert (counter.score, counter.full_length(16, True)) == (1, 16)
+
+
 def test_a_tongue_is_no_meal_though_a_long_sliding_tail_is_hard_to_place():
     counter = MealCounter(1)
     for step in range(9):

@@ -1,6 +1,7 @@
 """The pilot, through the real loop, on simulated games with a fake clock."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -70,6 +71,7 @@ def test_an_odd_board_is_finished_by_following_the_tail(cols, rows, drawing):
     game, player = game_and_player(habits, seed=1)
     player.run(seconds=60, games=1)
     assert game.wins == 1
+    assert game.scores[0] - player.pilot.status.score <= 2  # a game may not draw its last meals
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -125,6 +127,24 @@ def play_with_steps_hidden_after_turns(seed):
     game._shown = without_the_step_after_a_turn_near_the_edge
     play_to(30, game, player, seconds=60)
     return hidden
+
+
+def test_a_step_that_is_taken_back_does_not_have_its_key_sent_twice():
+    game, player = game_and_player(Habits(input="queue", tick=0.15, look=MARKED))
+    play_to(3, game, player)
+    shown, pressed, sent = game._shown, game.pressed, []
+
+    def note(key):
+        sent.append((key, game.clock.now()))
+        pressed(key)
+
+    def with_the_step_before_after_each_key():
+        is_stale = sent and 0.03 < game.clock.now() - sent[-1][1] < 0.05
+        return game.before if is_stale else shown()
+
+    game._shown, game.pressed = with_the_step_before_after_each_key, note
+    play_to(10, game, player)
+    assert all(one != other for (one, _), (other, _) in pairwise(sent))
 
 
 def test_a_page_that_the_arrow_keys_scroll_is_followed():
