@@ -81,8 +81,8 @@ class MealCounter:
                 del eaten[self._meals_in(gain) :]
             self._meals += len(eaten)
             self._growths.append(max(0, round(gain / len(eaten))))
-        elif eaten and was_replaced and all(item.food_odds > 0 for item in eaten):
-            # Not all food adds length. What is like food, and is replaced like food, was a meal.
+        elif eaten and was_replaced and all(t.food_odds > 0 and t.is_showing for t in eaten):
+            # Not all food adds length. What was there, like food, and is replaced, was a meal.
             self._meals += len(eaten)
             self._undigested += len(eaten)
         elif length > self._longest:

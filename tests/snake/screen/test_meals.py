@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,6 +38,15 @@ def test_a_picture_that_the_snake_passes_over_is_not_scored(growth):
     for number in range(1, 40):
         counter.ate(item(number))
         go_on(counter, 3, item(0))
+    assert counter.score == 0
+
+
+def test_food_that_moves_away_just_before_the_head_comes_is_not_scored():
+    counter = MealCounter(1)
+    go_on(counter, 3, item(0))
+    go_on(counter, 3, item(0))
+    counter.ate(replace(item(0, odds=7.0), is_showing=False))
+    go_on(counter, 3, item(1))
     assert counter.score == 0
 
 
