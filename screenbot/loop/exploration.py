@@ -37,18 +37,18 @@ def explore_and_fit(
 ) -> ProfileT:
     """A profile that movement has borne out. Raises the last `Unsure` at `until`, or if stopped."""
 
-    def fit(history: ScreenHistory) -> tuple[list[ProfileT], str]:
+    def fit(history: ScreenHistory) -> tuple[list[ProfileT], str | None]:
         """The text of a doubt, and not the exception, whose traceback holds the pictures."""
         found = guesses(game, history.evidence(), hints)
         try:
-            return [first_learnt(game, found, base, history.clips)], NOT_MOVING
+            return [first_learnt(game, found, base, history.clips)], None
         except Unsure as doubt:
             return _despite_doubt(game, found, base, history), str(doubt)
 
     screen, clock = devices.screen, devices.clock
     keys = GuardedKeyboard(devices.keyboard, devices.guard, clock, Delays())
     history, doubt, has_news = ScreenHistory(), NOT_MOVING, False
-    fitting: Future[tuple[list[ProfileT], str]] | None = None
+    fitting: Future[tuple[list[ProfileT], str | None]] | None = None
     due, attempts = clock.now(), 0
     try:
         while (now := clock.now()) < until and not stopped():
@@ -63,8 +63,9 @@ def explore_and_fit(
             if keys.blocked:
                 keys.let_go()
             if fitting and fitting.done():
-                (rivals, doubt), fitting, due = fitting.result(), None, now + FIT_PAUSE_SECONDS
-                explorer.offer(rivals, is_sure=doubt == NOT_MOVING)
+                rivals, reason = fitting.result()
+                explorer.offer(rivals, is_sure=reason is None)
+                doubt, fitting, due = reason or NOT_MOVING, None, now + FIT_PAUSE_SECONDS
                 if not explorer.confirmed:
                     report(doubt)
             if explorer.confirmed:

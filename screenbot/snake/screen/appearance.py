@@ -225,9 +225,8 @@ class SnakeAppearance:
             index = seen.index[cell]
             is_bold = seen.mass[index] > APPEARANCE.bold[1] * self.boldness
             if seen.brightness[index] < APPEARANCE.halo[0]:  # a glow leans towards its source
-                is_placed = (
-                    seen.offset[index] < APPEARANCE.askew[1] and seen.own[index] > APPEARANCE.unlit
-                )
+                is_unlit = seen.own[index] > APPEARANCE.unlit
+                is_placed = is_unlit and seen.offset[index] < APPEARANCE.askew[1]
             else:
                 is_placed = is_bold or seen.offset[index] < APPEARANCE.askew[2]
             colour = seen.colour(cell)

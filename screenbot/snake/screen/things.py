@@ -33,6 +33,7 @@ class ThingParameters:
     off_centre: float = -2.0  # for each unit of offset
     each_twin: float = -1.2  # for each other thing of its colour, up to three
     outlasted: float = -0.4  # for each meal that it has stayed through, up to three
+    lettered: float = -2.6  # it touches writing, and came with it
     in_group: float = -8.0  # part of a wall, or of writing
 
 
@@ -106,10 +107,13 @@ class ThingClassifier:
             kind = Kind.WALL if is_tiled and not group <= strokes else Kind.WRITING
             for cell, spot in zip(group, members, strict=True):
                 things.append(Thing(cell, spot.colour, kind, THINGS.in_group, spot.is_showing))
+        writing = {t.cell: spots[t.cell].born for t in things if t.kind is Kind.WRITING}
         for cell, is_large in items.items():
             spot = spots[cell]
             others = [spots[other] for other in items if other != cell and spots[other].is_showing]
             odds = self._odds(spot, others, meals - spot.meals, is_large)
+            near = (writing.get((cell[0] + a, cell[1] + d)) for a, d in AROUND)
+            odds += THINGS.lettered * (spot.born in near and not self._is_like_food(spot))
             things.append(Thing(cell, spot.colour, Kind.ITEM, odds, spot.is_showing))
         return tuple(sorted(things, key=lambda thing: thing.cell))
 

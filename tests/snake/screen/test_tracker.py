@@ -116,6 +116,16 @@ def test_faint_food_that_lies_in_a_shadow_is_found():
     assert [tracker.read(frame) for frame in scene.film(">>>>>")][-1].food == [(0, 7)]
 
 
+def test_a_coloured_piece_of_a_title_is_not_food():
+    scene, tracker = Scene(food=[(12, 9)]), GAME.tracker(calibrated())
+    scene.look = replace(scene.look, food=(0, 200, 250))
+    for frame in scene.film(">>>>>"):
+        frame.image[MARGIN + CELL // 2 : MARGIN + CELL, MARGIN + CELL : MARGIN + 9 * CELL] = 255
+        cv2.circle(frame.image, (MARGIN + 3 * CELL + 6, MARGIN + CELL + 6), 5, (250, 60, 0), -1)
+        seen = tracker.read(frame)
+    assert seen.food == [(12, 9)]
+
+
 def test_a_block_that_appears_with_a_meal_is_a_wall_at_once():
     scene, tracker = under_way()
     for way in "vvv<<<":
