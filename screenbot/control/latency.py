@@ -27,7 +27,8 @@ class LatencyParameters:
     jitter: float = 0.004  # seconds, of a step that jumps
     sliding_jitter: float = 0.01  # seconds, of a step that slides
     sliding_margin: float = 0.14  # ticks: the jitter assumed in aiming, which centres the key
-    sliding_bias: float = 0.09  # ticks before that centre, since delays only ever add
+    sliding_bias: tuple[float, float] = (0.09, 0.15)  # ticks before that centre, as delays only add
+    biased_periods: tuple[float, float] = (0.1, 0.135)  # seconds. A short tick has less to spare
     late: float = 0.04  # chance that a busy machine makes a key one tick late
     lost: float = 0.03  # chance that a key has no effect
     freak: float = 0.005  # chance of any other lead
@@ -86,7 +87,7 @@ class LatencyEstimator:
     def aim(self, period: float, sliding: bool) -> Aim:
         """The surest moment in each tick for a key."""
         jitter = LATENCY.sliding_margin if sliding else LATENCY.jitter / period
-        waits = WAITS + LATENCY.sliding_bias * sliding
+        waits = WAITS + sliding * np.interp(period, LATENCY.biased_periods, LATENCY.sliding_bias)
         chances = (_chances(waits, period, jitter) @ self._belief(sliding))[:, LEADS >= 0]
         if not sliding:
             chances[1:] -= LATENCY.wait_cost + WAITS[1:, None] / 10

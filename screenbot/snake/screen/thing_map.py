@@ -77,7 +77,9 @@ class ThingMap:
             return None
         self._passed[cell] = spot, group
         item = next((t for t in self.things if t.cell in group and t.kind is Kind.ITEM), None)
-        if item:
+        if item and self._was_mouth(item, spot):
+            item = None
+        elif item:
             self._remains, self._meal = group - {cell}, (item, self._step)
             self._meals += 1
             self._classifier.food_may_be_large = len(group) > THINGS.largest_fruit
@@ -85,6 +87,12 @@ class ThingMap:
             self._eaten = parts | {cell: spot}
         self._classify()
         return item
+
+    def _was_mouth(self, item: Thing, spot: Spot) -> bool:
+        """A mouth can have the food's colour. But with food in sight, only a meal brings more."""
+        follows_meal = self._meal is not None and spot.born - self._meal[1] <= SPOTS.settling
+        has_rival = any(thing.is_proven and thing is not item for thing in self.things)
+        return spot.born >= self._step - 1 and has_rival and not follows_meal
 
     def missed(self, cell: Cell) -> None:
         """The head only seemed to enter this cell. Its item is put back."""

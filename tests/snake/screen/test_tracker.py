@@ -126,6 +126,17 @@ def test_a_coloured_piece_of_a_title_is_not_food():
     assert seen.food == [(12, 9)]
 
 
+def test_a_mouth_in_the_colour_of_the_food_is_not_eaten():
+    scene, tracker = under_way(Look(round_food=False))
+    before = tracker.read(scene.frame())
+    for _ in range(6):
+        tracker.read(scene.move("^"))
+    col, row = scene.body[0]
+    with_mouth = paint(scene.look, COLS, ROWS, scene.body, [*scene.food[:1], (col + 1, row)])
+    assert len(tracker.read(with_mouth).food) == 2
+    assert tracker.read(scene.move(">")).eaten == before.eaten
+
+
 def test_a_block_that_appears_with_a_meal_is_a_wall_at_once():
     scene, tracker = under_way()
     for way in "vvv<<<":
