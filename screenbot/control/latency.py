@@ -27,8 +27,7 @@ class LatencyParameters:
     jitter: float = 0.004  # seconds, of a step that jumps
     sliding_jitter: float = 0.01  # seconds, of a step that slides
     sliding_margin: float = 0.14  # ticks: the jitter assumed in aiming, which centres the key
-    sliding_bias: tuple[float, float] = (0.09, 0.15)  # ticks before that centre, as delays only add
-    biased_periods: tuple[float, float] = (0.1, 0.135)  # seconds. A short tick has less to spare
+    sliding_bias: float = 0.09  # ticks before that centre, since delays only ever add
     late: float = 0.04  # chance that a busy machine makes a key one tick late
     lost: float = 0.03  # chance that a key has no effect
     freak: float = 0.005  # chance of any other lead
@@ -36,7 +35,7 @@ class LatencyParameters:
     doubt: float = 12.0  # the most that evidence can count against a delay, as a log of odds
     wait_cost: float = 0.12  # chance that waiting must gain, as it leaves less time to mend
     known_within: float = 0.13  # ticks of standard deviation at which probing ends
-    probes: tuple[int, int] = (4, 10)  # fewest, so that one freak cannot settle it, and most
+    probes: tuple[int, int] = (10, 14)  # fewest, as each is timed only to a frame, and most
 
 
 LATENCY = LatencyParameters()
@@ -87,7 +86,7 @@ class LatencyEstimator:
     def aim(self, period: float, sliding: bool) -> Aim:
         """The surest moment in each tick for a key."""
         jitter = LATENCY.sliding_margin if sliding else LATENCY.jitter / period
-        waits = WAITS + sliding * np.interp(period, LATENCY.biased_periods, LATENCY.sliding_bias)
+        waits = WAITS + LATENCY.sliding_bias * sliding
         chances = (_chances(waits, period, jitter) @ self._belief(sliding))[:, LEADS >= 0]
         if not sliding:
             chances[1:] -= LATENCY.wait_cost + WAITS[1:, None] / 10
