@@ -33,7 +33,7 @@ class ExplorerParameters:
     answer: tuple[float, float] = (2.7, 0.08)  # widths and seconds within which a turn shows
     stopped: tuple[float, float] = (4.0, 0.35)  # the same, for any advance
     turns_to_fit: int = 2
-    turns_to_settle: int = 5  # a grid that the pictures leave in doubt
+    exact: float = 0.05  # offset of a first step that may confirm a doubtful grid
     most_unanswered: tuple[int, int] = (4, 12)  # keys for one mover, and in all
     nudge_seconds: float = 0.9
     most_nudges: int = 8
@@ -56,7 +56,7 @@ class SnakeExplorer:
         """The turn that has not shown yet, when it was sent, and in which way."""
         self._left_behind: Move | None = None
         self._turns = self._ignored = self._unanswered = self._nudges = 0
-        self._has_obeyed = False
+        self._has_obeyed = self._is_sure = False
         self._rests = False
         """Whether the board at rest explains the latest frame."""
         self._openings: list[Move] = []
@@ -87,16 +87,16 @@ class SnakeExplorer:
         self._openings, self._resting, self._rests = [], None, False
         if not rivals or self._frame is None:
             return
-        # Over a few steps, a snake can keep to cells of nearly the right size.
-        is_sole = len(rivals) == 1 and (is_sure or self._turns >= EXPLORER.turns_to_settle)
-        profile, mover = rivals[0], self._mover
+        profile, mover, is_sole = rivals[0], self._mover, len(rivals) == 1
+        self._is_sure = is_sure
         if profile.looks.head:
             box = profile.grid.box
             holds_mover = not (self._turns and mover) or box.grown(mover.width).contains(
                 self.target
             )
-            self.confirmed = profile if is_sole and holds_mover else None
-        elif not mover and (is_sure or not profile.looks.hollow):  # or any word would pass
+            is_tested = is_sure or self._turns >= EXPLORER.turns_to_fit
+            self.confirmed = profile if is_sole and holds_mover and is_tested else None
+        elif not mover:
             tracker = SnakeTracker(profile)
             if isinstance(seen := tracker.read(self._frame), SnakeEstimate):
                 self._openings, self.target = opening_moves(seen), profile.grid.box
@@ -150,7 +150,10 @@ class SnakeExplorer:
             if self._rests and isinstance(seen, SnakeEstimate) and _has_set_off(start, seen):
                 if self._nudges:
                     self._keys.weigh(self._keys.way, worked=True)
-                self.confirmed, self._resting = tracker.taught(profile), None
+                # For one step, a snake can keep roughly to cells of the wrong size.
+                is_exact = self._is_sure or seen.offset < EXPLORER.exact
+                self.confirmed = tracker.taught(profile) if is_exact else None
+                self._resting, self._rests = None, is_exact
 
     def _steer(self, mover: Mover, frame: Frame, now: float) -> list[KeyEvent]:
         def seconds(limit: tuple[float, float]) -> float:

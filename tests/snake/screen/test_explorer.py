@@ -80,10 +80,18 @@ def test_one_step_confirms_a_board_at_rest():
     assert explorer.confirmed.grid == profile_of(COLS, ROWS).grid
 
 
-@pytest.mark.parametrize(("rivals", "is_sure"), [(2, True), (1, False)])
-def test_rival_or_doubtful_grids_get_a_key_and_are_left_for_movement_to_decide(rivals, is_sure):
+@pytest.mark.parametrize("shift", [0, 0.25])
+def test_only_an_exact_step_confirms_a_doubtful_grid(shift):
+    scene = Scene(body=[(4, 4)])
+    explorer = offered(scene, is_sure=False)
+    scene.body = [(5 + shift, 4)]
+    explorer.step(scene.frame(), CHANGE, 0.1)
+    assert bool(explorer.confirmed) == (not shift)
+
+
+def test_rival_grids_get_a_key_and_are_left_for_movement_to_decide():
     scene = Scene()
-    explorer = offered(scene, rivals, is_sure)
+    explorer = offered(scene, rivals=2)
     assert any(event.down for event in explorer.step(scene.frame(), [], 2.0))
     explorer.step(scene.move("v"), CHANGE, 2.1)
     assert explorer.confirmed is None
