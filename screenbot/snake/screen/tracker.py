@@ -21,7 +21,7 @@ from screenbot.tracking.drift import DriftCheck
 from screenbot.tracking.odds import Odds
 from screenbot.tracking.ticks import TickEstimator
 from screenbot.vision.background import BackgroundModel, Foreground
-from screenbot.vision.palette import Colour
+from screenbot.vision.palette import OTHER_COLOUR, Colour, Palette
 from screenbot.vision.samples import from_text, sample
 
 UNEXPLAINED = NoBoard("no snake explains what the board shows")
@@ -70,7 +70,9 @@ class SnakeTracker:
     ) -> SnakeEstimate | NoBoard:
         model, things, appearance = self._model, self._things, self._appearance
         seen = self._background.subtract(samples, [*self._track.body, *things.cells])
-        costs = appearance.costs(seen, things.food, things.hiding(seen))
+        # A new game may give its snake any colour, even one that food has had.
+        food = Palette() if self._has_stopped(time) else things.food
+        costs = appearance.costs(seen, food, things.hiding(seen))
         showing = len(self._track.body)
         model.ticks, model.body_is_known = self._clock.ticks, bool(appearance.body)
         model.is_growing = bool(self._meals.growth) and self._full_length(showing) > showing
@@ -88,6 +90,10 @@ class SnakeTracker:
             rules=profile.rules.model_copy(update={"growth": self._meals.growth}),
         )
 
+    def _has_stopped(self, now: float | None) -> bool:
+        stepped = self._proven.time
+        return bool(now and stepped and now - stepped > self._clock.ticks.longest_step)
+
     def _full_length(self, showing: int) -> int:
         if self._track.origin != self._proven.origin:
             return showing
@@ -100,7 +106,7 @@ class SnakeTracker:
             if self._proven.body:
                 self._clock.restart()
         if track.run >= PROVING_STEPS and track.origin != self._proven.origin:
-            self._adopt(track)
+            self._adopt(track, seen)
         if track.origin == self._proven.origin:
             self._proven = track
         if track.run:
@@ -132,10 +138,13 @@ class SnakeTracker:
         apart = self._torus.rules.distance(track.body[0], last.body[0])
         return grown > SHORTER or apart <= track.run + 2
 
-    def _adopt(self, track: Track) -> None:
+    def _adopt(self, track: Track, seen: Foreground) -> None:
         if not self._continues(track):
             self._life += 1
             self._meals.begin()
+            colours = map(seen.colour, track.body & seen.index.keys()) if self._proven.body else ()
+            for colour in filterfalse(self._appearance.likeness, colours):
+                self._things.food.discard(colour, OTHER_COLOUR)
         self._proven = track
 
     def _stepped(self, track: Track, before: Track, seen: Foreground) -> None:

@@ -81,6 +81,14 @@ def test_a_new_game_is_picked_up_at_once():
     assert tracker.read(scene.move("^")).as_json() == scene.truth()
 
 
+def test_a_new_snake_in_the_colour_that_food_had_is_found():
+    scene, tracker = under_way()
+    frames = [replace(scene.move(way), time=0.1 * n) for n, way in enumerate("vv>>")]
+    scene = Scene(Look(body=scene.look.food, food=(0, 220, 240)), food=[(11, 9)])
+    frames += [replace(each, time=2 + 0.1 * n) for n, each in enumerate(scene.film(">>>vvv<<<"))]
+    assert [tracker.read(frame) for frame in frames][-1].as_json() == scene.truth()
+
+
 def test_a_level_in_other_colours_is_learnt_and_saved():
     scene, tracker = under_way()
     scene.look = Look(ground=(230, 220, 200), body=(160, 40, 20), food=(0, 140, 255))
