@@ -157,7 +157,11 @@ class SnakePilot:
 def _is_full(seen: SnakeEstimate) -> bool:
     """Many games stop before they draw the last step."""
     length = max(len(seen.body), 0 if seen.growth is None else seen.full_length)
-    return seen.cols * seen.rows - len(seen.walls) - length <= len(seen.food[:1])
+    rules = Rules(seen.cols, seen.rows, walls=frozenset(seen.walls))
+    if seen.sliding:  # its length counts the cell that the tail is leaving
+        last_meal = any(rules.distance(seen.body[0], cell) <= 1 for cell in seen.food)
+        return rules.area - (length - 1) <= (last_meal or not seen.food)
+    return rules.area - length <= len(seen.food[:1])
 
 
 def opening_moves(seen: SnakeEstimate) -> list[Move]:

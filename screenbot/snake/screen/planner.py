@@ -33,7 +33,7 @@ class MovePlanner:
         length = min(seen.full_length, rules.area - 1)  # if it is really full, any plan will do
         if seen.sliding and rules.area % 2 and rules.area - length <= LAST_CELLS:
             # The tail is still drawn in the cell that it has left, which the last meals need.
-            length = min(length, len(seen.body)) - 1
+            length = min(seen.full_length, rules.area) - 1
         body = seen.body[:length]
         since_meal = min((seen.steps - at for at, _ in seen.eaten), default=NO_MEAL)
         if len(body) < length and (seen.sliding or since_meal > 2 * rules.growth):
