@@ -57,6 +57,8 @@ class KeyEvent:
     down: bool
     cause: float | None = None
     """The time of the capture whose change this key answers, if it answers one."""
+    undoes: bool = False
+    """Whether it takes back a key that has hidden the board. No other is sent without a board."""
 
 
 class Phase(StrEnum):
@@ -84,6 +86,8 @@ class Status:
     """When a key is next to go down or up by the clock, so that the loop can be punctual."""
     doubts_grid: bool = False
     """Whether the pieces stray from the cells. Nothing is counted meanwhile."""
+    news: str = ""
+    """Something to tell the person once, such as the keys that were found."""
 
 
 @dataclass(frozen=True, slots=True)

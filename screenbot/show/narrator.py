@@ -13,13 +13,16 @@ class Narrator:
 
     def __init__(self, say: Callable[[str], None], *, only_endings: bool = False) -> None:
         self._say, self._only_endings = say, only_endings
-        self._said = self._current = ""
+        self._said = self._current = self._news = ""
         self._since = 0.0
 
     def __call__(self, moment: Moment) -> None:
         if moment.life_ended:
             verb = "Won" if moment.status.phase is Phase.WON else "Lost"
             self._say(f"{verb} with a score of {moment.status.score}.")
+        if moment.status.news and moment.status.news != self._news:
+            self._news = moment.status.news
+            self._say(self._news)
         if self._only_endings:
             return
         words = situation(moment)

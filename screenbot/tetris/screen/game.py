@@ -4,34 +4,25 @@ from collections.abc import Callable
 
 from screenbot.stages import Game, Mark, Plan
 from screenbot.tetris import Action, warm_up
-from screenbot.tetris.screen.learn import learn
-from screenbot.tetris.screen.mechanics import Mechanics
-from screenbot.tetris.screen.pilot import TetrisPilot
-from screenbot.tetris.screen.planner import Planner, Situation
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import USUAL_KEYS
+from screenbot.tetris.screen.playing.pilot import TetrisPilot
+from screenbot.tetris.screen.playing.planner import Planner, Situation
+from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
 from screenbot.tetris.screen.profile import TetrisProfile
-from screenbot.tetris.screen.sighting import TetrisSighting
-from screenbot.tetris.screen.survey import HOLD, NEXT
-from screenbot.tetris.screen.tracker import TetrisTracker
+from screenbot.tetris.screen.reading.learn import learn
+from screenbot.tetris.screen.reading.survey import HOLD, NEXT
+from screenbot.tetris.screen.reading.tracker import TetrisTracker
 from screenbot.tetris.screen.well import Well
 
-USUAL_KEYS = {
-    "left": "left",
-    "right": "right",
-    "rotate_cw": "up",
-    "rotate_ccw": "z",
-    "soft_drop": "down",
-    "hard_drop": "space",
-    "hold": "c",
-}
 
-
-def adviser(profile: TetrisProfile, solver: str) -> Callable[[TetrisSighting], Plan]:
+def adviser(profile: TetrisProfile, solver: str) -> Callable[[TetrisEstimate], Plan]:
     well = Well(profile.grid.cols, profile.grid.rows)
-    planner = Planner(solver, well, Mechanics(profile.rules))
+    planner = Planner(solver, well, RuleEstimator(profile.rules))
     unseen = () if HOLD in profile.panels else (Action.HOLD,)
     actions = frozenset(map(Action, profile.keys or USUAL_KEYS)).difference(unseen)
 
-    def advise(seen: TetrisSighting) -> Plan:
+    def advise(seen: TetrisEstimate) -> Plan:
         if seen.pose is None:
             return Plan()
         return planner.route(Situation(seen.stack, seen.pose, seen.next, seen.hold, actions)).plan()

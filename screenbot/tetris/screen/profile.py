@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints, model_validator
 from screenbot.geometry import Box
 from screenbot.profile import Profile, Table
 from screenbot.tetris.pieces import Piece
-from screenbot.tetris.screen.colours import SIDE
+from screenbot.tetris.screen.reading.colours import SIDE
 from screenbot.tetris.screen.shapes import SHAPES
 
 SURROUNDINGS = (9, 5)  # cells beside and above the board, within which panels are looked for

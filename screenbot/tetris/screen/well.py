@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenbot.geometry import Cell
-from screenbot.tetris.screen.shapes import SHAPES, Shape
+from screenbot.tetris.pieces import Piece
+from screenbot.tetris.screen.shapes import FAMILIES, SHAPES, Shape
 
 SKY = 5  # rows above the board: enough to hide an upright I, and to turn there
 PIECE_CELLS = 4
@@ -45,6 +46,8 @@ def bit_numbers(mask: int) -> Iterator[int]:
 
 
 class Well:
+    """The masks of one size of board."""
+
     def __init__(self, cols: int, rows: int) -> None:
         self.cols, self.rows, self.stride = cols, rows, cols + 1
         self.lines = [self._line(row) for row in range(rows)]
@@ -131,7 +134,17 @@ class Well:
         return pose.moved(0, self.fall(self.stamp(pose), stack))
 
     def full_rows(self, stack: int) -> int:
-        return sum(stack & line == line for line in self.lines)
+        return self.full(stack).bit_count() // self.cols
+
+    def full(self, stack: int) -> int:
+        """The cells of the full rows."""
+        return sum([line for line in self.lines if stack & line == line])
+
+    def landings(self, kinds: Iterable[Piece], stack: int) -> Iterator[int]:
+        """Each place to which such a piece can be dropped."""
+        for shape in (shape for kind in kinds for shape in FAMILIES[kind]):
+            for col in range(self.cols - shape.width + 1):
+                yield self.dropped(self.stamp(Pose(shape, col, -shape.height)), stack) & self.board
 
     def cleared(self, stack: int) -> int:
         """`stack` with its full rows gone, and with no empty row under a block."""

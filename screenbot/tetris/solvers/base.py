@@ -13,6 +13,8 @@ class Picker(ABC):
 
     offered = 0
     """How many placements it has chosen among so far."""
+    needs_every_move = True
+    """False if it does as well on a low stack without hold and tucks, which take time to press."""
 
     def choose(
         self, rules: Rules, state: State, candidates: Sequence[Placement] | None = None

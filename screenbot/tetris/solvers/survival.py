@@ -96,6 +96,8 @@ class Survivor(Picker):
 class Searcher(Survivor):
     """Plays the known pieces ahead, and averages over unknown ones."""
 
+    needs_every_move = False
+
     def effort(self, rules: Rules, board: Board, known: int) -> Effort:
         if self._hurried:
             return Effort(previews=2, beam=4, slack=12)

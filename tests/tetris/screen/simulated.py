@@ -9,7 +9,7 @@ import numpy as np
 from screenbot.devices import Frame
 from screenbot.geometry import Box, Grid
 from screenbot.tetris import NO_KICKS, SRS, Piece, Position
-from screenbot.tetris.screen.game import USUAL_KEYS
+from screenbot.tetris.screen.keys import USUAL_KEYS
 from tests.support.fakes import FakeKeyboard
 
 FRAME = 1 / 60

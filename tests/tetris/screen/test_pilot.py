@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from screenbot.stages import Phase, PilotOptions
-from screenbot.tetris.screen.game import USUAL_KEYS
+from screenbot.tetris.screen.keys import USUAL_KEYS
 from tests.support.faults import Faults
 from tests.tetris.screen.simulated import Quirks, without
 from tests.tetris.screen.sitting import Sitting
@@ -35,7 +35,7 @@ QUIRKS = {
 @pytest.mark.parametrize("quirks", QUIRKS.values(), ids=QUIRKS)
 def test_clears_lines_and_counts_them(quirks):
     sitting = Sitting(quirks).play(60, lines=6)
-    assert sitting.status.score == sitting.game.lines >= 6
+    assert sitting.status.score == sitting.game.lines + len(sitting.game._full_rows()) >= 6
     assert sitting.misplaced == sitting.status.counts["misplaced"] == 0
     assert len(sitting.game.locks) - sitting.status.counts["pieces"] in (0, 1)
     assert not sitting.game.held

@@ -15,8 +15,8 @@ from screenbot.geometry import Box, Grid
 from screenbot.profile import Board
 from screenbot.stages import Correction, Mark, NoBoard
 from screenbot.tetris.screen.game import GAME
-from screenbot.tetris.screen.previews import read_panel
 from screenbot.tetris.screen.profile import TetrisProfile
+from screenbot.tetris.screen.reading.previews import read_panel
 from screenbot.tetris.screen.shapes import SHAPES
 from tests.support.fakes import FakeClock
 from tests.tetris.screen.simulated import CELL, LEFT, TOP, Quirks, SimulatedTetris

@@ -1,4 +1,4 @@
-"""From frames to sightings: the board, the panels beside it, and recovery when its looks change."""
+"""From frames to estimates: the board, the panels beside it, and recovery when its looks change."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -11,15 +11,19 @@ from screenbot.errors import Unsure
 from screenbot.geometry import Box, Grid
 from screenbot.stages import NoBoard
 from screenbot.tetris.pieces import Piece
-from screenbot.tetris.screen.colours import patches_of
-from screenbot.tetris.screen.follower import Follower
-from screenbot.tetris.screen.looks import eye_of, looks_of
-from screenbot.tetris.screen.previews import read_panel
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import usual_meanings
 from screenbot.tetris.screen.profile import TetrisProfile
-from screenbot.tetris.screen.sighting import TetrisSighting
-from screenbot.tetris.screen.study import differ, first_eye, study
-from screenbot.tetris.screen.survey import HOLD, MOST_LOOKS, NEXT, Survey
+from screenbot.tetris.screen.reading.appearance import TetrisAppearance
+from screenbot.tetris.screen.reading.board_tracker import BoardTracker
+from screenbot.tetris.screen.reading.colours import patches_of
+from screenbot.tetris.screen.reading.looks import appearance_of, looks_of
+from screenbot.tetris.screen.reading.previews import read_panel
+from screenbot.tetris.screen.reading.study import differ, first_appearance, study
+from screenbot.tetris.screen.reading.survey import HOLD, MOST_LOOKS, NEXT, PanelFinder
 
+UNKNOWN_LOOKS = NoBoard("the board's looks are not known yet: waiting for a piece to fall")
+KEY_SECONDS = 0.4  # within which a key shows its effect
 LOST_PICTURES = 8  # the most that are kept, of those in a row that showed no piece
 RELEARN_EVERY = 4  # such pictures
 PATIENCE = 12  # such pictures, if they at least seemed to show the board
@@ -43,24 +47,33 @@ class Panel:
 
 
 class TetrisTracker:
+    """Reads one Tetris board and its panels."""
+
     def __init__(self, profile: TetrisProfile) -> None:
         self._grid, looks = profile.grid, profile.looks
         usable = looks is not None and looks.fits(self._grid.cols, self._grid.rows)
-        self._follower = Follower(eye_of(looks)) if looks and usable else None
-        self._survey = Survey(profile) if looks and looks.seek_panels else None
+        self._board = BoardTracker(appearance_of(looks)) if looks and usable else None
+        self._survey = PanelFinder(profile) if looks and looks.seek_panels else None
         self._areas = dict(profile.panels)
         self._panels = {name: Panel(area.box, self._grid) for name, area in self._areas.items()}
+        self._meanings = usual_meanings() | {key: name for name, key in profile.keys.items()}
+        self._pressed: dict[str, float] = {}
+        """When each action was last sent."""
         self._lost: deque[Image] = deque(maxlen=LOST_PICTURES)
         self._lost_count = 0
 
-    def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisSighting | NoBoard:
-        patches = patches_of(frame, self._grid)
-        seen = self._read_board(patches)
-        if isinstance(seen, TetrisSighting) and seen.poses and seen.foreseen:
+    def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisEstimate | NoBoard:
+        patches, now = patches_of(frame, self._grid), frame.time or 0.0
+        self._pressed |= {self._meanings.get(key, key): now for key in keys}
+        actions = [action for action, time in self._pressed.items() if now - time < KEY_SECONDS]
+        seen = self._board.read(patches, frame.time, actions) if self._board else UNKNOWN_LOOKS
+        if isinstance(seen, TetrisEstimate) and seen.poses:
             self._lost.clear()
             self._lost_count = 0
-        elif self._relearn(patches, isinstance(seen, NoBoard)):
-            seen = self._read_board(patches)
+        elif appearance := self._new_appearance(patches, isinstance(seen, NoBoard)):
+            self._board = self._board or BoardTracker(appearance)
+            self._board.appearance = appearance
+            seen = self._board.read(patches, frame.time, actions)
         if isinstance(seen, NoBoard):
             return seen
         self._seek_panels(frame, seen)
@@ -68,33 +81,27 @@ class TetrisTracker:
         return replace(seen, next=shown.get(NEXT, ()), hold=next(iter(shown.get(HOLD, ())), None))
 
     def taught(self, profile: TetrisProfile) -> TetrisProfile:
-        if self._follower is None:
+        if self._board is None:
             return profile
-        looks = looks_of(self._follower.eye, seek_panels=self._survey is not None)
+        looks = looks_of(self._board.appearance, seek_panels=self._survey is not None)
         return profile.changed(looks=looks, panels=profile.panels | self._areas)
 
-    def _read_board(self, patches: Image) -> TetrisSighting | NoBoard:
-        if self._follower is None:
-            return NoBoard("the board's looks are not known yet: waiting for a piece to fall")
-        return self._follower.read(patches)
-
-    def _relearn(self, patches: Image, blind: bool) -> bool:
-        """Start again from nothing if a piece falls in pictures that the old looks cannot read."""
+    def _new_appearance(self, patches: Image, blind: bool) -> TetrisAppearance | None:
+        """Learnt from nothing, if a piece falls in pictures that the old looks cannot read."""
         if self._lost and not differ(self._lost[-1], patches):
-            return False
+            return None
         self._lost.append(patches)
         self._lost_count += 1
         if self._lost_count % RELEARN_EVERY or not (blind or self._lost_count >= PATIENCE):
-            return False
+            return None
         try:
-            eye, clip = first_eye(list(self._lost))
-            study(eye, clip)
+            appearance, clip = first_appearance(list(self._lost))
+            study(appearance, clip)
         except Unsure:
-            return False
-        self._follower = Follower(eye)
-        return True
+            return None
+        return appearance
 
-    def _seek_panels(self, frame: Frame, seen: TetrisSighting) -> None:
+    def _seek_panels(self, frame: Frame, seen: TetrisEstimate) -> None:
         if self._survey is None:
             return
         looks = self._survey.looks

@@ -1,4 +1,4 @@
-"""What the tracker makes of one frame."""
+"""What is believed about a Tetris game at one frame."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,22 +9,39 @@ from screenbot.tetris.screen.well import Pose, Well
 
 
 @dataclass(frozen=True, slots=True)
-class TetrisSighting:
+class TetrisEstimate:
+    """The tracker's best state, with what its history adds up to. Masks are those of `well`."""
+
     well: Well
     stack: int
     piece: int
-    """The falling piece's cells on the board. All masks are those of `well`."""
+    """The falling piece's cells on the board."""
     ghost: int
     poses: tuple[Pose, ...]
     """Where the whole piece may be: several places while part of it is above the board."""
-    foreseen: bool
-    """Whether the rules lead here from an earlier frame. If not, this one may be torn."""
+    life: int = 0
+    lines: int = 0
+    locks: int = 0
+    """The pieces that have locked, over all lives."""
+    locked: int = 0
+    """Where the last of them did, or 0 if the rules do not lead to this stack."""
+    is_clean: bool = True
+    """Whether the state accounts for nearly all that the frame shows."""
+    is_crisp: bool = True
+    """Whether the piece fills its cells, and is not on its way between them."""
     next: tuple[Piece, ...] = ()
     hold: Piece | None = None
 
     @property
     def pose(self) -> Pose | None:
         return self.poses[0] if len(self.poses) == 1 else None
+
+    def pose_at(self, other: Pose) -> Pose | None:
+        """The piece, if it may have the shape and the column of `other`."""
+        return next((pose for pose in self.poses if pose.place == other.place), None)
+
+    def fall(self, pose: Pose) -> int:
+        return self.well.fall(self.well.stamp(pose), self.stack)
 
     def picture(self) -> list[str]:
         rows = [[Mark.EMPTY.value] * self.well.cols for _ in range(self.well.rows)]

@@ -7,12 +7,19 @@ from itertools import product
 from screenbot import tetris
 from screenbot.stages import Plan
 from screenbot.tetris import Action, Board, Piece, Placement, Reach, State
-from screenbot.tetris.screen.mechanics import QUARTERS, SHIFTS, Mechanics, position_of
+from screenbot.tetris.screen.playing.rule_estimator import (
+    QUARTERS,
+    SHIFTS,
+    RuleEstimator,
+    position_of,
+)
 from screenbot.tetris.screen.well import Pose, Well
 
 
 @dataclass(frozen=True, slots=True)
 class Situation:
+    """All that a route depends on."""
+
     stack: int
     pose: Pose
     queue: tuple[Piece, ...]
@@ -40,15 +47,18 @@ class Route:
 
 
 class Planner:
-    def __init__(self, solver: str, well: Well, mechanics: Mechanics) -> None:
+    """Puts situations to the solver."""
+
+    def __init__(self, solver: str, well: Well, estimator: RuleEstimator) -> None:
         self._solver = tetris.make_solver(solver)
-        self._well, self._mechanics = well, mechanics
+        self.needs_every_move = self._solver.needs_every_move
+        self._well, self._estimator = well, estimator
 
     def route(self, now: Situation, timing: tetris.Timing | None = None) -> Route:
         """With no way to go, the route is straight down."""
         well = self._well
         rules = tetris.Rules(
-            self._mechanics.rotation(), now.actions, Reach.DROPS, timing, hidden_rows=False
+            self._estimator.rotation(), now.actions, Reach.DROPS, timing, hidden_rows=False
         )
         board = Board.empty(well.cols, well.rows).with_blocks(well.cells(now.stack))
         state = State(board, now.pose.shape.kind, now.queue, now.held, position_of(now.pose))
@@ -71,13 +81,13 @@ class Planner:
         self, now: Situation, drops: Collection[Placement]
     ) -> Iterator[tuple[Placement, Route]]:
         """The places that one more key reaches from a landing, and no straight drop does."""
-        well, mechanics = self._well, self._mechanics
+        well, estimator = self._well, self._estimator
         landings = {self._pose(drop): drop.keys for drop in drops if not drop.hold}
         reached = set(landings)
         for landing, action in product(landings, now.actions & {*SHIFTS, *QUARTERS}):
-            path = mechanics.path(well, now.stack, landing, [action])
+            path = estimator.path(well, now.stack, landing, [action])
             target = well.landing(path[-1], now.stack)
-            if target not in reached and mechanics.knows(landing.shape, action):
+            if target not in reached and estimator.knows(landing.shape, action):
                 reached.add(target)
                 keys = (
                     *landings[landing],

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from screenbot.tetris.screen.colours import SAME_TINT, Flags, Floats, apart
+from screenbot.tetris.screen.reading.colours import SAME_TINT, Flags, Floats, apart
 
 MOST_TINTS = 64
 MOST_VOTES = 6
 
 
-class Palette:
+class TintVotes:
+    """Says of a tint whether it is a block's or a ghost's."""
+
     def __init__(self) -> None:
         self.tints: Floats = np.zeros((0, 6), np.float32)
         self.votes: list[int] = []

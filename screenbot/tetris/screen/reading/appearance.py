@@ -1,11 +1,11 @@
-"""From patches to what each cell might be. Which cells fall is decided later, in `scene`."""
+"""From patches to what each cell might be. Which cells fall is for the model to say."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from screenbot.devices import Image
-from screenbot.tetris.screen.colours import (
+from screenbot.tetris.screen.reading.colours import (
     MIDDLE,
     SAME_TINT,
     Flags,
@@ -14,8 +14,9 @@ from screenbot.tetris.screen.colours import (
     differences,
     tints_of,
 )
-from screenbot.tetris.screen.palette import Palette
+from screenbot.tetris.screen.reading.palette import TintVotes
 from screenbot.tetris.screen.well import Well
+from screenbot.tracking.odds import Odds
 
 NOISE = 11.0  # mean change of a cell that still counts as empty
 LEAST_CHANGE = 18  # for a pixel to count as painted
@@ -23,7 +24,6 @@ UNPAINTED_SHARE = 0.3  # of its footprint, that a block may leave as it was
 BOLD_SHARE = 0.45  # of the usual contrast: a glow or a shadow stays under it
 EVEN_SHARE = 0.5
 ALIKE_SHARE = 0.18  # of their contrast: how much the cells of one piece may differ
-SIGHTINGS_TO_ABSORB = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +57,18 @@ class Cells:
         return self.well.pack(close) & self.marked
 
 
-class Eye:
+class TetrisAppearance:
     """All that is known of how one board looks."""
 
     def __init__(self, empty: Image, guessed: Flags, footprint: Flags, contrast: float) -> None:
         self.empty, self.guessed = empty, guessed
         self.footprint, self.contrast = footprint, contrast
-        self.palette = Palette()
-        self.bold_ghost = False
+        self.palette = TintVotes()
+        self.bold_ghost = Odds(-2)
+        """That a ghost can look just like a block."""
         self.well = Well(guessed.shape[1], guessed.shape[0])
         watched = footprint | MIDDLE.ravel()
         self._watched = (watched / watched.sum()).astype(np.float32)
-        self._stray_for = np.zeros(guessed.shape, np.int32)
 
     def look(self, patches: Image) -> Cells:
         changes = differences(patches, self.empty)
@@ -86,7 +86,12 @@ class Eye:
         masks = (marked, filled, strong & ~self.guessed | blocks, blocks, ghosts)
         leeway = np.maximum(SAME_TINT, ALIKE_SHARE * least).astype(np.float32)
         return Cells(
-            self.well, patches, tints, leeway, self.bold_ghost, *map(self.well.pack, masks)
+            self.well,
+            patches,
+            tints,
+            leeway,
+            self.bold_ghost.value > 0,
+            *map(self.well.pack, masks),
         )
 
     def _uncover(self, patches: Image, marked: Flags) -> Flags:
@@ -106,11 +111,6 @@ class Eye:
         around = np.pad(known, ((1, 1), (1, 1), (0, 0)), constant_values=np.inf)
         sides = np.stack([around[:-2, 1:-1], around[1:-1, :-2], around[1:-1, 2:]])
         return np.asarray(apart(sides, tints_of(patches)).min(axis=0) < SAME_TINT)
-
-    def absorb(self, cells: Cells, strays: int) -> None:
-        """Take marks that stay while the game goes on around them into the background."""
-        self._stray_for = (self._stray_for + 1) * self.well.unpack(strays)
-        self.adopt(cells.patches, self._stray_for >= SIGHTINGS_TO_ABSORB)
 
     def adopt(self, patches: Image, cells: Flags) -> None:
         self.empty[cells] = patches[cells]

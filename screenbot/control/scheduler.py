@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from screenbot.stages import KeyEvent
 
 
-class Fingers:
+class KeyScheduler:
     """Keys in one lane go one after another. Lanes run side by side."""
 
     def __init__(self) -> None:
@@ -31,6 +31,13 @@ class Fingers:
         """When the next key comes up, or one that is waiting has rested enough to go down."""
         rested = (self._rested.get(lane[0], -math.inf) for lane in self._free_lanes())
         return min((*(until for until, _ in self._down.values()), *rested), default=math.inf)
+
+    @property
+    def is_holding(self) -> bool:
+        return any(until == math.inf for until, _ in self._down.values())
+
+    def is_down(self, key: str | None) -> bool:
+        return key in self._down
 
     def tap(self, lanes: Sequence[Sequence[str]], seconds: float, cause: float | None) -> None:
         self._lanes = [deque(lane) for lane in lanes]

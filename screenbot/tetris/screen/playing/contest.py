@@ -10,6 +10,8 @@ TRIALS = 2  # one can be spoilt by a stall
 
 
 class Contest(Generic[Way]):
+    """Times both ways, and then keeps to the quicker but for a retrial now and then."""
+
     def __init__(self, ways: tuple[Way, Way], known: Way | None = None) -> None:
         self._ways, self._known = ways, known if known in ways else None
         self._times: dict[Way, list[float]] = {way: [] for way in ways}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Box, Grid
 from screenbot.tetris.pieces import Piece
-from screenbot.tetris.screen.colours import Floats
+from screenbot.tetris.screen.reading.colours import Floats
 from screenbot.tetris.screen.shapes import SHAPES, Shape
 
 CELL = 14  # pixels to which a cell of the board is scaled
@@ -42,14 +42,14 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sheet:
+class ScaledView:
     """A part of the screen, scaled so that the board's cells are `CELL` pixels square."""
 
     image: Image
     box: Box
 
     @classmethod
-    def of(cls, frame: Frame, grid: Grid) -> "Sheet":
+    def of(cls, frame: Frame, grid: Grid) -> "ScaledView":
         box = frame.box
         size = box.width / grid.cell_width, box.height / grid.cell_height
         width, height = (max(1, round(cells * CELL)) for cells in size)
@@ -123,7 +123,7 @@ def _previews_in(image: Image, paper: Image, ink: Image) -> dict[Span, Preview]:
 
 
 def read_panel(frame: Frame, grid: Grid) -> tuple[Piece, ...]:
-    image = Sheet.of(frame, grid).image
+    image = ScaledView.of(frame, grid).image
     inner = image[1:-1, 1:-1] if min(image.shape[:2]) > CELL else image
     edge = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])
     found = previews_on(image, commonest_colours(edge, 1))

@@ -10,19 +10,19 @@ from screenbot.devices import Frame, Image
 from screenbot.geometry import Box
 from screenbot.profile import Area
 from screenbot.tetris.pieces import Piece
-from screenbot.tetris.screen.previews import (
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.profile import TetrisProfile
+from screenbot.tetris.screen.reading.previews import (
     CELL,
     INK_LEVELS,
     LEAST_SCALE,
     Preview,
-    Sheet,
+    ScaledView,
     commonest_colours,
     contrast_with,
     overlap,
     previews_on,
 )
-from screenbot.tetris.screen.profile import TetrisProfile
-from screenbot.tetris.screen.sighting import TetrisSighting
 
 NEXT, HOLD = "next", "hold"
 MOST_LOOKS = 12
@@ -54,29 +54,29 @@ class Slot:
         return [self.shown[n].kind if n in self.shown else None for n in range(looks)]
 
 
-class Survey:
+class PanelFinder:
+    """Notes the tetrominoes around the board for each of the first pieces."""
+
     def __init__(self, profile: TetrisProfile) -> None:
         self._grid, self._around = profile.grid, profile.surroundings
         self._slots: list[Slot] = []
         self._falling: list[Piece] = []
-        self._sheets: list[Sheet] = []
+        self._sheets: list[ScaledView] = []
         self._last: tuple[int, Piece] | None = None
 
     @property
     def looks(self) -> int:
         return len(self._falling)
 
-    def note(self, frame: Frame, seen: TetrisSighting) -> None:
+    def note(self, frame: Frame, seen: TetrisEstimate) -> None:
         """Look around once for each piece, as soon as its kind is known."""
-        # The first piece cannot have been foreseen, and may be the only one to go into hold.
-        doubtful = self.looks and not seen.foreseen
-        if seen.pose is None or doubtful or self.looks >= MOST_LOOKS:
+        if seen.pose is None or self.looks >= MOST_LOOKS:
             return
-        turn = seen.stack, seen.pose.shape.kind
+        turn = seen.locks, seen.pose.shape.kind
         around = frame.cropped(self._around)
         if turn == self._last or (self._sheets and around.box != self._sheets[0].box):
             return
-        self._last, sheet = turn, Sheet.of(around, self._grid)
+        self._last, sheet = turn, ScaledView.of(around, self._grid)
         papers = commonest_colours(sheet.image[::3, ::3].reshape(-1, 3), PAPERS, LEAST_PAPER_SHARE)
         for preview in previews_on(sheet.without(self._grid.box), papers):
             self._file(preview)

@@ -1,15 +1,17 @@
 """Timing what the piece does by itself: how fast it falls, and how long it can rest."""
 
+from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.profile import Timing
-from screenbot.tetris.screen.sighting import TetrisSighting
 from screenbot.tetris.screen.well import Pose
 
 SLOWEST = 10.0  # seconds
 
 
-class Gauge:
+class GravityEstimator:
+    """Times the rows that a piece falls with no key's help."""
+
     def __init__(self, timing: Timing) -> None:
-        self.gravity = timing.gravity_ms / 1000 if timing.gravity_ms else None
+        self.seconds = timing.gravity_ms / 1000 if timing.gravity_ms else None
         """Seconds a row."""
         self.lock_delay = (timing.lock_delay_ms or 0) / 1000
         self._stack = 0
@@ -18,7 +20,7 @@ class Gauge:
         """When the piece came to its row."""
         self._first_fall: tuple[int, float] | None = None
 
-    def watch(self, seen: TetrisSighting, time: float, pushed: bool) -> None:
+    def watch(self, seen: TetrisEstimate, time: float, pushed: bool) -> None:
         """`pushed` says that a drop key may be acting."""
         before, pose, same_stack = (
             self._pose,
@@ -41,15 +43,15 @@ class Gauge:
             self._first_fall = pose.row, time
         else:
             row, began = self._first_fall
-            self.gravity = min(max((time - began) / (pose.row - row), 0.001), SLOWEST)
+            self.seconds = min(max((time - began) / (pose.row - row), 0.001), SLOWEST)
 
-    def _stayed(self, seen: TetrisSighting, before: Pose, seconds: float) -> None:
+    def _stayed(self, seen: TetrisEstimate, before: Pose, seconds: float) -> None:
         if not seen.well.fall(seen.well.stamp(before), seen.stack):
             self.lock_delay = max(self.lock_delay, seconds)
             self._first_fall = None
-        elif self.gravity and seconds > 2 * self.gravity:  # as at the start of a new game
-            self.gravity = seconds
+        elif self.seconds and seconds > 2 * self.seconds:  # as at the start of a new game
+            self.seconds = seconds
 
     def taught(self, timing: Timing) -> Timing:
-        gravity, lock = (round(1000 * (s or 0)) or None for s in (self.gravity, self.lock_delay))
+        gravity, lock = (round(1000 * (s or 0)) or None for s in (self.seconds, self.lock_delay))
         return timing.model_copy(update={"gravity_ms": gravity, "lock_delay_ms": lock})

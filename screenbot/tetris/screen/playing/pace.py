@@ -26,6 +26,8 @@ SPARE_TIME = 0.05
 
 
 class Pace:
+    """The length of a tap, the delay of its effect, and the pause before a piece's first key."""
+
     def __init__(self, timing: Timing) -> None:
         self.latency = timing.latency_ms / 1000
         self.pauses = [timing.pause_after_drop_ms / 1000, timing.pause_after_clear_ms / 1000]

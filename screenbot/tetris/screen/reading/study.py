@@ -7,11 +7,11 @@ import numpy as np
 
 from screenbot.devices import Image
 from screenbot.errors import Unsure
-from screenbot.tetris.screen.background import block_footprint, empty_board, uncovered
-from screenbot.tetris.screen.colours import SAME_TINT, apart, tints_of
-from screenbot.tetris.screen.eye import Eye
-from screenbot.tetris.screen.follower import Follower
-from screenbot.tetris.screen.sighting import TetrisSighting
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.reading.appearance import TetrisAppearance
+from screenbot.tetris.screen.reading.background import block_footprint, empty_board, uncovered
+from screenbot.tetris.screen.reading.board_tracker import BoardTracker
+from screenbot.tetris.screen.reading.colours import SAME_TINT, apart, tints_of
 
 MOST_PICTURES = 48
 LEAST_MOVING_SHARE = 0.25  # of the changes seen, that must be a piece on the move
@@ -24,22 +24,22 @@ def differ(patches: Image, others: Image) -> bool:
     return bool((apart(tints_of(patches), tints_of(others)) > SAME_TINT).any())
 
 
-def first_eye(pictures: Sequence[Image]) -> tuple[Eye, Image]:
-    """An eye that knows the empty board, and the pictures that it was learnt from."""
+def first_appearance(pictures: Sequence[Image]) -> tuple[TetrisAppearance, Image]:
+    """An appearance that knows the empty board, and the pictures that it was learnt from."""
     distinct = [*pictures[:1], *(now for was, now in pairwise(pictures) if differ(was, now))]
     clip = uncovered(np.stack(distinct[-MOST_PICTURES:])) if distinct else np.zeros(0, np.uint8)
     if len(clip) < 2:
         raise Unsure("Nothing moves on the board. Start the game, and let a piece fall.")
     empty, guessed = empty_board(clip)
-    return Eye(empty, guessed, *block_footprint(clip, empty)), clip
+    return TetrisAppearance(empty, guessed, *block_footprint(clip, empty)), clip
 
 
-def study(eye: Eye, clip: Image) -> None:
-    """Teach `eye` the tints in `clip`. Raises `Unsure` unless a tetromino falls in it."""
-    _sightings(eye, clip)  # the first reading only casts votes
-    seen = _sightings(eye, clip)
+def study(appearance: TetrisAppearance, clip: Image) -> None:
+    """Teach `appearance` the tints in `clip`. Raises `Unsure` unless a tetromino falls in it."""
+    _sightings(appearance, clip)  # the first reading only casts votes
+    seen = _sightings(appearance, clip)
     steps = [(a, b) for a, b in pairwise(seen) if (a.stack, a.piece) != (b.stack, b.piece)]
-    moves = [(a, b) for a, b in steps if a.piece and b.piece and a.stack == b.stack]
+    moves = [(a, b) for a, b in steps if a.piece and b.piece and a.stack == b.stack and b.is_clean]
     rows, cols = clip.shape[1:3]
     if sum(_fell(*move) for move in moves) < (1 if rows >= TALL * cols else SQUAT_FALLS):
         raise Unsure(
@@ -48,15 +48,19 @@ def study(eye: Eye, clip: Image) -> None:
         )
     if len(moves) < LEAST_MOVING_SHARE * len(steps) or 2 * len(seen) < len(clip):
         raise Unsure(f"Most of what changes on the board is not a falling piece. {CHECK_BOX}")
-    if sum(bool(eye.well.floating(s.stack)) for s in seen) > MOST_FLOATING_SHARE * len(seen):
+    if sum(bool(appearance.well.floating(s.stack)) for s in seen) > MOST_FLOATING_SHARE * len(seen):
         raise Unsure(f"Blocks hang above the bottom of the board. {CHECK_BOX}")
 
 
-def _sightings(eye: Eye, clip: Image) -> list[TetrisSighting]:
-    return [seen for seen in map(Follower(eye).read, clip) if isinstance(seen, TetrisSighting)]
+def _sightings(appearance: TetrisAppearance, clip: Image) -> list[TetrisEstimate]:
+    return [
+        seen
+        for seen in map(BoardTracker(appearance).read, clip)
+        if isinstance(seen, TetrisEstimate)
+    ]
 
 
-def _fell(before: TetrisSighting, after: TetrisSighting) -> bool:
+def _fell(before: TetrisEstimate, after: TetrisEstimate) -> bool:
     pose = after.well.pose(after.piece)
     return pose is not None and any(
         was.shape.kind == pose.shape.kind and was.row < pose.row for was in before.poses

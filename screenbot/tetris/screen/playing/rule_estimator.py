@@ -1,30 +1,32 @@
 """Where this game's pieces come in, and where each turn really puts them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from screenbot.tetris import Action, Piece, Position, Turns
 from screenbot.tetris.screen.profile import Rules
 from screenbot.tetris.screen.shapes import FAMILIES, SHAPES, Shape
 from screenbot.tetris.screen.well import Pose, Well
+from screenbot.tracking.odds import SURE, Odds
 
 QUARTERS = {Action.ROTATE_CW: 1, Action.ROTATE_CCW: -1}
 SHIFTS = {Action.LEFT: -1, Action.RIGHT: 1}
 MOST_OFFSETS = 5
 FARTHEST = 3  # cells that a turn can move a bounding box
-ROOF_REFUSALS = 4  # in a row
-ROOF_RETRY_PIECES = 40
+ROOF_EVIDENCE = 1.5, -3.0, -0.05  # log odds: a refused turn, one that worked, and each new piece
 PROVEN = 3  # bursts in a row
 
 Turn = tuple[Shape, Action]
 Offset = tuple[int, int]
 
 
-class Mechanics:
+class RuleEstimator:
+    """Spawn places, turns and kicks as they were seen, and odds on a roof and on tucks."""
+
     def __init__(self, rules: Rules) -> None:
-        self.roof = rules.roof
-        self._refusals = self._pieces = 0
+        self._roof = Odds(-SURE, rules.roof or None)
+        self.tucks = Odds(0, rules.tucks)
         self.spawns = {kind: _pose(text) for kind, text in rules.spawn.items()}
         self._last_spawns: dict[Piece, Pose] = {}
         self._offsets: dict[Turn, list[Offset]] = {
@@ -75,19 +77,23 @@ class Mechanics:
 
     def refused_above(self) -> None:
         """A turn that would have reached above the board did not happen."""
-        self._refusals += 1
-        self.roof |= self._refusals >= ROOF_REFUSALS
+        self._roof.weigh(ROOF_EVIDENCE[0])
 
-    def proven(self, turns: Iterable[Turn]) -> bool:
-        return all(self._streaks[turn] >= PROVEN for turn in turns)
+    @property
+    def has_roof(self) -> bool:
+        """The belief fades with each piece, so that it is put to the test again."""
+        return self._roof.value > 1
 
-    def confirm(self, turns: Iterable[Turn], above_board: bool) -> None:
-        self._streaks.update(turns)
-        if above_board:
-            self._refusals = 0
+    def is_proven(self, path: Sequence[Pose], keys: Sequence[Action]) -> bool:
+        return all(self._streaks[turn] >= PROVEN for turn in _turns_on(path, keys))
 
-    def doubt(self, turns: list[Turn]) -> bool:
+    def confirm(self, path: Sequence[Pose], keys: Sequence[Action], above_board: bool) -> None:
+        self._streaks.update(_turns_on(path, keys))
+        self._roof.weigh(ROOF_EVIDENCE[1] * above_board)
+
+    def doubt(self, path: Sequence[Pose], keys: Sequence[Action]) -> bool:
         """A burst ended in the wrong column. True if one of its turns may be to blame."""
+        turns = _turns_on(path, keys)
         shaky = any(self._streaks[turn] < PROVEN for turn in turns)
         for turn in turns:
             self._streaks[turn] = 0 if self._streaks[turn] < PROVEN else PROVEN - 1
@@ -100,9 +106,7 @@ class Mechanics:
     def saw_spawn(self, pose: Pose) -> None:
         """Some games spawn at random, so a new place must come twice running."""
         kind = pose.shape.kind
-        self._pieces += 1
-        if self.roof and not self._pieces % ROOF_RETRY_PIECES:
-            self.roof, self._refusals = False, ROOF_REFUSALS - 1
+        self._roof.weigh(ROOF_EVIDENCE[2] * self.has_roof)
         known, last = self.spawns.get(kind), self._last_spawns.get(kind)
         if known is None or (pose.row < known.row if pose.place == known.place else pose == last):
             self.spawns[kind] = pose
@@ -130,7 +134,12 @@ class Mechanics:
             after = shape.turned(QUARTERS[action])
             tables[action][shape.name] = tuple(_text(Pose(after, *offset)) for offset in offsets)
         spawn = {kind: _text(pose) for kind, pose in sorted(self.spawns.items())}
-        return rules.model_copy(update={"roof": self.roof, "spawn": spawn, **tables})
+        verdicts = {"roof": self._roof.value > 0, "tucks": self.tucks.verdict}
+        return rules.model_copy(update={"spawn": spawn, **verdicts, **tables})
+
+
+def _turns_on(path: Sequence[Pose], keys: Sequence[Action]) -> list[Turn]:
+    return [(pose.shape, key) for pose, key in zip(path, keys, strict=False) if key in QUARTERS]
 
 
 def position_of(pose: Pose) -> Position:

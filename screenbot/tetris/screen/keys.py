@@ -1,0 +1,37 @@
+"""The keys that Tetris games usually have."""
+
+from screenbot.tetris import Action
+
+USUAL_KEYS = {
+    "left": "left",
+    "right": "right",
+    "rotate_cw": "up",
+    "rotate_ccw": "z",
+    "soft_drop": "down",
+    "hard_drop": "space",
+    "hold": "c",
+}
+
+PAUSE_KEY = "space"  # in many games that have no hard drop, so it is tried late
+TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW)
+DROPS = (Action.HARD_DROP, Action.SOFT_DROP)
+
+CANDIDATES = (
+    *zip(("left", "right", "a", "d", "j", "l"), (Action.LEFT, Action.RIGHT) * 3, strict=True),
+    *zip("xz", TURNS, strict=True),
+    ("up", Action.ROTATE_CW),
+    ("w", Action.ROTATE_CW),
+    ("c", Action.HOLD),
+    ("down", Action.SOFT_DROP),
+    ("s", Action.SOFT_DROP),
+    ("up", Action.HARD_DROP),
+    ("w", Action.HARD_DROP),
+    (PAUSE_KEY, Action.HARD_DROP),
+)
+"""Each key with the action that it is tried for, in the order of trial."""
+RARE_CANDIDATES = (*zip("kjdaeq", TURNS * 3, strict=True), ("i", Action.ROTATE_CW))
+"""Tried only while no key turns the piece."""
+
+
+def usual_meanings() -> dict[str, str]:
+    return dict(reversed(CANDIDATES))

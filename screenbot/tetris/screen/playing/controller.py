@@ -1,0 +1,264 @@
+"""Playing one piece after another: wait for it, plan, steer, check its place, drop."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from screenbot import tetris
+from screenbot.control.key_map import SILENT
+from screenbot.stages import PilotOptions, Plan
+from screenbot.tetris import Action
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import DROPS, TURNS
+from screenbot.tetris.screen.playing.descent import Descent
+from screenbot.tetris.screen.playing.discovery import KeyDiscovery, Trial
+from screenbot.tetris.screen.playing.gravity import GravityEstimator
+from screenbot.tetris.screen.playing.keypad import Keypad
+from screenbot.tetris.screen.playing.observation import Observation, PieceLocked, Routine
+from screenbot.tetris.screen.playing.planner import Planner, Route, Situation
+from screenbot.tetris.screen.playing.queue import PieceQueue
+from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
+from screenbot.tetris.screen.playing.steering import Steering
+from screenbot.tetris.screen.playing.tally import Tally
+from screenbot.tetris.screen.profile import TetrisProfile
+from screenbot.tetris.screen.well import Pose, Well
+
+
+@dataclass(frozen=True)
+class PlayParameters:
+    """Margins of the controller."""
+
+    settle: float = 0.1  # seconds for which a piece that comes amid clutter must last
+    animation: float = 1.0  # seconds for which a piece is awaited before one is tapped for
+    drop: float = 0.45  # seconds. It outlasts a stall, since a second drop would hit the next piece
+    shortest_drop: float = 0.025  # seconds for which that key is down
+    sliding: int = 4  # rows that show a hard drop to be under way
+    tries: tuple[int, int] = (9, 14)  # failed moves after which turns are given up, and all keys
+    most_moves: int = 12  # that went as sent. Any more count as failures
+    trouble: int = 5  # rows. On a lower stack, a hold or a tuck costs more time than it is worth
+    tuck: tuple[float, float] = (-1.6, 4.0)  # evidence of a failed tuck, and of one that worked
+    queue_to_plan_ahead: int = 4  # pieces
+
+
+PLAY = PlayParameters()
+
+
+class PieceController:
+    """Runs a routine for the present piece, and begins a new one whenever the stack changes."""
+
+    def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
+        self.plan, self.tally = Plan(), Tally()
+        self.keypad, self.gravity = Keypad(profile), GravityEstimator(profile.timing)
+        self.rules, self.queue = RuleEstimator(profile.rules), PieceQueue(self.keypad)
+        self.descent = Descent(self.keypad, profile.rules)
+        self.discovery = KeyDiscovery(self.keypad, self.descent, self.gravity)
+        self.steering = Steering(self.keypad, self.rules, self.descent)
+        self._well = Well(profile.grid.cols, profile.grid.rows)
+        self._planner = Planner(options.solver, self._well, self.rules)
+        self._period = 1 / options.pieces_per_second if options.pieces_per_second else 0.0
+        self._routine: Routine[None] | None = None
+        self._began: TetrisEstimate | None = None
+        """The estimate on which the routine began."""
+        self._piece, self._lines, self._tries = -1, 0, 0
+        """The locks before the piece in play, the lines before it, and its failed moves."""
+        self._drop = _Drop(-1, -math.inf, 0)
+        self._ahead: dict[Situation, Route] = {}
+
+    def pending_rows(self, seen: TetrisEstimate) -> int:
+        """Those that the last drop should clear, if its piece has not been seen to lock."""
+        return self._drop.rows if self._drop.locks == seen.locks else 0
+
+    def step(self, view: Observation) -> None:
+        seen, began, routine = view.seen, self._began, self._routine
+        if routine and began and (seen.locks, seen.stack) != (began.locks, began.stack):
+            if seen.locks > began.locks:
+                with suppress(PieceLocked):
+                    routine.throw(PieceLocked(view))
+            self.abandon()
+        if self._routine is None:
+            self._routine, self._began = self._play(view), seen
+            next(self._routine)
+        else:
+            self._routine.send(view)
+
+    def abandon(self) -> None:
+        if self._routine:
+            self._routine.close()
+        self._routine = None
+        self.keypad.scheduler.stop()
+
+    def _play(self, view: Observation) -> Routine[None]:
+        moves = 0
+        view = yield from self._arrival(view)
+        while True:
+            view, pose = yield from self.descent.reveal(view)
+            seen = view.seen
+            if trial := self.discovery.next_trial(seen, pose, is_placed=False):
+                view = yield from self._try(view, trial, pose)
+                continue
+            if self.discovery.next_trial(
+                seen, pose._replace(row=max(1, pose.row)), is_placed=False
+            ):
+                view = yield from self.descent.nudge(view)  # a turn at the very top may be refused
+                continue
+            route = self._route(seen, pose)
+            self.plan = route.plan()
+            self.tally.aimed(seen, route.target)
+            # Filling hold at once also shows where its panel is.
+            if route.hold or (self.queue.can_swap and not self.queue.held(seen)):
+                view, worked = yield from self.queue.swap(view, pose.shape.kind)
+                self.discovery.suspects.update(() if worked else [Action.HOLD])
+                continue
+            if route.keys:
+                path = self.rules.path(self._well, seen.stack, pose, route.keys)
+                view, worked = yield from self.steering.move(view, pose, route.keys)
+                moves += worked
+                self._tries += self.steering.is_heard and (not worked or moves > PLAY.most_moves)
+                self.discovery.suspects.update(() if worked else route.keys)
+                is_sure = view.seen.pose or self.rules.is_proven(path, route.keys)
+                if not (worked and is_sure and (moved := view.seen.pose_at(path[-1]))):
+                    continue
+                pose = moved
+            if route.tuck:
+                view = yield from self._tuck(view, pose, route)
+            elif trial := self.discovery.next_trial(view.seen, pose, is_placed=True):
+                view = yield from self._try(view, trial, pose)
+                continue
+            if placed := view.seen.pose_at(route.target):
+                view = yield from self._lock(view, placed)
+            view = yield
+
+    def _arrival(self, view: Observation) -> Routine[Observation]:
+        """Wait until the board has come to rest, a piece shows, and the game takes keys."""
+        keypad, seen = self.keypad, view.seen
+        while self._well.full(seen.stack):
+            yield
+        if seen.locks == self._drop.locks:  # the drop may still be on its way
+            view = yield from keypad.wait(view, self._drop.time + 2 * PLAY.drop - view.now)
+        if seen.locks == self._piece:  # as may the keys of a routine that was abandoned
+            sent = keypad.scheduler.last_press
+            return (yield from keypad.wait(view, sent + keypad.pace.patience - view.now))
+        if not self.rules.spawns_hidden:
+            view = yield from keypad.until(view, lambda seen: seen.poses, PLAY.animation)
+        view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle)
+        glimpse = view.seen
+        view, pose = yield from self.descent.reveal(view)
+        if seen.locks == self._piece + 1 > 0:
+            self.rules.saw_spawn(glimpse.pose_at(pose) or pose)
+        after_clear = seen.lines > self._lines
+        self._piece, self._lines, self._tries = seen.locks, seen.lines, 0
+        self.queue.new_piece(pose.shape.kind)
+        self.steering.new_piece(after_clear)
+        pause = keypad.pace.pauses[after_clear]
+        return (yield from keypad.wait(view, pause)) if pause else view
+
+    def _try(self, view: Observation, trial: Trial, pose: Pose) -> Routine[Observation]:
+        if trial[1] in TURNS:
+            self.tally.forget(view.seen)
+        elif trial[1] in DROPS:
+            self._dropping(view, pose)
+        view = yield from self.discovery.run(view, trial, pose)
+        if self.keypad.map.keys.get(Action.HOLD) == trial[0]:
+            self.queue.swapped(pose.shape.kind)
+        return view
+
+    def _situation(self, seen: TetrisEstimate, pose: Pose, tries: int, can_swap: bool) -> Situation:
+        keypad, well, stack = self.keypad, self._well, seen.stack
+        actions = set(map(Action, keypad.map.keys)) if tries < PLAY.tries[1] else set()
+        if tries >= PLAY.tries[0]:
+            actions -= set(TURNS)
+        height = well.rows - well.top(stack)
+        is_unhurried = self._planner.needs_every_move or height >= PLAY.trouble
+        if not (can_swap and is_unhurried):
+            actions.discard(Action.HOLD)
+        if gravity := self.gravity.seconds:  # it will be lower by the time a key acts
+            pose = pose.moved(0, min(int(keypad.pace.latency / gravity), seen.fall(pose)))
+        tucks = self.rules.tucks.verdict
+        is_worth_trying = tucks or (tucks is None and 2 * height < well.rows)
+        tucks = Action.SOFT_DROP in actions and is_unhurried and is_worth_trying
+        queue, held = self.queue.coming(seen), self.queue.held(seen)
+        return Situation(stack, pose, queue, held, frozenset(actions), tucks and not tries)
+
+    def _route(self, seen: TetrisEstimate, pose: Pose) -> Route:
+        now = self._situation(seen, pose, self._tries, self.queue.can_swap)
+        prepared = self._ahead.pop(replace(now, queue=now.queue[:-1]), None)
+        return prepared or self._planner.route(now, self._timing())
+
+    def _timing(self) -> tetris.Timing | None:
+        if (gravity := self.gravity.seconds) is None:
+            return None
+        return tetris.Timing(gravity, 2 * self.keypad.pace.tap, self.gravity.lock_delay)
+
+    def _plan_ahead(self, seen: TetrisEstimate, stack: int) -> None:
+        """Use the time that the drop takes. A short queue is worth more than that time."""
+        queue, self._ahead = self.queue.coming(seen), {}
+        spawn = self.rules.spawns.get(queue[0]) if len(queue) >= PLAY.queue_to_plan_ahead else None
+        if spawn and self._well.fits(spawn, stack):
+            then = self._situation(replace(seen, stack=stack), spawn, 0, can_swap=True)
+            then = replace(then, queue=queue[1:])
+            self._ahead[then] = self._planner.route(then, self._timing())
+
+    def _tuck(self, view: Observation, pose: Pose, route: Route) -> Routine[Observation]:
+        worked = False
+        try:
+            view = yield from self.descent.land(view, pose)
+            if (landed := view.seen.pose_at(pose)) and not view.seen.fall(landed):
+                view, worked = yield from self.steering.move(view, landed, route.tuck)
+        finally:
+            self.rules.tucks.weigh(PLAY.tuck[worked])
+            self._tries += not worked
+        return view
+
+    def _lock(self, view: Observation, pose: Pose) -> Routine[Observation]:
+        """Drop the piece where it is. This returns only if it does not lock."""
+        keypad, well = self.keypad, self._well
+        if (early := self._drop.time + self._period - view.now) > 0:
+            view = yield from keypad.wait(view, early)
+        seen = view.seen
+        landing, locked = well.landing(pose, seen.stack), self._dropping(view, pose)
+        if keypad.has(Action.HARD_DROP):
+            keypad.press(view, [Action.HARD_DROP], least=PLAY.shortest_drop)
+            try:
+                view = yield
+                self._plan_ahead(seen, well.cleared(locked))
+                view = yield from self._await_landing(view, pose, landing)
+            except PieceLocked:
+                keypad.map.worked(Action.HARD_DROP)
+                raise
+        else:
+            view = yield from self.descent.land(view, pose)
+        if view.seen.pose in (landing, None):
+            may_tap = not keypad.has(Action.HARD_DROP) or self.rules.spawns_hidden
+            view = yield from self.descent.await_lock(view, landing, may_tap=may_tap)
+        return view
+
+    def _dropping(self, view: Observation, pose: Pose) -> int:
+        """Note a drop. Returns the stack with the piece on it."""
+        well, seen = self._well, view.seen
+        locked = seen.stack | well.dropped(well.stamp(pose), seen.stack) & well.board
+        self._drop = _Drop(seen.locks, view.now, well.full_rows(locked))
+        self.queue.dropping(seen)
+        return locked
+
+    def _await_landing(self, view: Observation, pose: Pose, landing: Pose) -> Routine[Observation]:
+        keypad, row = self.keypad, pose.row
+        while True:
+            seconds = PLAY.drop + keypad.pace.patience
+            view = yield from keypad.until(view, lambda seen: seen.pose == landing, seconds)
+            if (now := view.seen.pose) == landing:
+                return view
+            if now is None or now.row < row + PLAY.sliding:
+                self.steering.missed_keys += 1
+                key = keypad.map.keys[Action.HARD_DROP]
+                keypad.map.weigh(key, Action.HARD_DROP, SILENT * bool(now and now != pose))
+                return view
+            row = now.row
+
+
+@dataclass(frozen=True, slots=True)
+class _Drop:
+    """The latest drop: the locks before it, when it began, and the rows that it should clear."""
+
+    locks: int
+    time: float
+    rows: int

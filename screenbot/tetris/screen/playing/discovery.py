@@ -1,0 +1,180 @@
+"""Finding a game's keys by pressing one at a time, and seeing what the piece does."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from screenbot.control.key_map import SILENT
+from screenbot.tetris import Action
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import CANDIDATES, DROPS, PAUSE_KEY, RARE_CANDIDATES, TURNS
+from screenbot.tetris.screen.playing.descent import Descent
+from screenbot.tetris.screen.playing.gravity import GravityEstimator
+from screenbot.tetris.screen.playing.keypad import Keypad
+from screenbot.tetris.screen.playing.observation import Observation, PieceLocked, Routine
+from screenbot.tetris.screen.playing.rule_estimator import QUARTERS, SHIFTS
+from screenbot.tetris.screen.well import Pose
+
+Trial = tuple[str, Action]
+"""A key, and the action that it is tried for."""
+
+
+@dataclass(frozen=True)
+class TrialParameters:
+    """How keys are tried."""
+
+    tap: float = 0.05  # seconds
+    push: float = 0.12  # seconds, for a soft drop, which some games read only while it is held
+    patience: float = 0.35  # seconds: the least for which an effect is awaited
+    room: int = 3  # rows of free fall that any trial needs
+    leap: int = 5  # rows beyond gravity's, at which a key has dropped the piece
+    usual_gravity: float = 0.5  # seconds a row, until it has been timed
+    most_pushes: int = 5
+
+
+TRIALS = TrialParameters()
+
+
+class KeyDiscovery:
+    """Chooses the keys to try, and turns what follows each into evidence."""
+
+    def __init__(self, keypad: Keypad, descent: Descent, gravity: GravityEstimator) -> None:
+        self._keypad, self._map, self._descent, self._gravity = keypad, keypad.map, descent, gravity
+        self._given = {Action(action): key for action, key in self._map.keys.items()}
+        self._tries = Counter[Trial]()
+        self.suspects: set[Action] = set()
+        """The actions that were part of a move which failed."""
+        self._running: Trial | None = None
+
+    @property
+    def has_searched(self) -> bool:
+        return any(self._given.get(action) != key for key, action in self._tries)
+
+    @property
+    def is_pushing(self) -> bool:
+        return self._running is not None and self._running[1] in DROPS
+
+    def take_back(self) -> str | None:
+        """The board has gone. Returns the key on trial, if it is one that often pauses a game."""
+        trial = self._running
+        if trial is None or trial[0] != PAUSE_KEY or trial[0] in self._given.values():
+            return None
+        self._running, self._tries[trial] = None, _chances(trial)
+        return trial[0]
+
+    @property
+    def wrong_keys(self) -> list[str]:
+        """Those that were given, and do not do what they were said to."""
+        return [key for action, key in self._given.items() if self._map.odds(key, action) <= 0]
+
+    @property
+    def is_done(self) -> bool:
+        return not self._wanted()
+
+    def next_trial(self, seen: TetrisEstimate, pose: Pose, *, is_placed: bool) -> Trial | None:
+        """A key whose effect would show on this piece. Drops wait until it `is_placed`."""
+        doubted = self.suspects | {Action.SOFT_DROP if not self._keypad.has(DROPS[0]) else DROPS[0]}
+        checks = [(key, Action(action)) for action, key in self._map.keys.items()]
+        checks = [(k, a) for k, a in checks if a in doubted and not self._map.is_proven(a)]
+        trials = [trial for trial in checks if self._tries[trial] < TRIALS.most_pushes]
+        for key, action in (*trials, *self._wanted()):
+            if (action in DROPS) == is_placed and self._would_show(seen, pose, action):
+                return key, action
+        return None
+
+    def _wanted(self) -> list[Trial]:
+        """The keys that are left to try. They are all tried again while play needs one."""
+        has, keys = self._keypad.has, self._map.keys
+        can_shift, can_turn = all(map(has, SHIFTS)), any(map(has, TURNS))
+        lacking = {Action(a) for a, key in self._given.items() if self._map.odds(key, a) <= 0}
+        sought = {a for a in Action if not has(a) and (not self._given or a in lacking)}
+        if lacking and not can_turn:
+            sought |= set(TURNS)
+        listed = [*CANDIDATES, *([] if can_turn else RARE_CANDIDATES)]
+        listed += [(key, action) for action, key in self._given.items() if action in lacking]
+        untaken = [
+            (key, action)
+            for key, action in listed
+            if key not in keys.values()
+            and (action in sought or (action in TURNS and sought.intersection(TURNS)))
+            and (can_shift or action in SHIFTS)
+        ]
+        trials = [trial for trial in untaken if self._tries[trial] < _chances(trial)]
+        if untaken and not trials and not (can_shift and can_turn):
+            for trial in (trial for trial in untaken if trial[1] in (*SHIFTS, *TURNS)):
+                self._tries[trial] = 0
+        pushes = [(keys[a], a) for a in DROPS[1:] if has(a) and not self._map.is_proven(a)]
+        pushes = [trial for trial in pushes if 0 < self._tries[trial] < TRIALS.most_pushes]
+        return pushes + trials
+
+    def _would_show(self, seen: TetrisEstimate, pose: Pose, action: Action) -> bool:
+        if action in SHIFTS:
+            return seen.well.fits(pose.moved(SHIFTS[action], 0), seen.stack)
+        if action in TURNS:
+            is_clear = 0 < pose.col < seen.well.cols - pose.shape.width and pose.row > 0
+            if not is_clear or pose.shape.turned(1) is pose.shape:
+                return False
+        return seen.fall(pose) >= (TRIALS.leap + TRIALS.room if action in DROPS else TRIALS.room)
+
+    def run(self, view: Observation, trial: Trial, before: Pose) -> Routine[Observation]:
+        (key, hoped), keypad, sent = trial, self._keypad, view.now
+        tap = TRIALS.push if hoped is Action.SOFT_DROP else TRIALS.tap
+        keypad.scheduler.tap([[key]], max(tap, keypad.pace.tap), None)
+        self._running = trial
+        was_running, prompt = view.is_running, tap + keypad.pace.latency
+        patience = max(TRIALS.patience, 2 * keypad.pace.patience)
+        self._tries[trial] += 1
+
+        def is_changed(seen: TetrisEstimate) -> bool:
+            return seen.pose is not None and self._effect(seen, before, hoped, patience) is not None
+
+        try:
+            view = yield from keypad.until(view, is_changed, prompt)
+            fell = (view.seen.pose_at(before) or before).row > before.row
+            view = yield from keypad.until(view, is_changed, patience - prompt)
+            effect = self._effect(view.seen, before, hoped, patience)
+            if effect is Action.SOFT_DROP:  # if it does not lock soon
+                view = yield from keypad.wait(view, keypad.pace.patience * (hoped is effect))
+        except PieceLocked:
+            if view.seen.fall(before) > TRIALS.leap:
+                self._map.saw(key, Action.HARD_DROP)
+            raise
+        finally:
+            self._running = None
+        if effect is None and hoped is Action.SOFT_DROP and fell:
+            chance = prompt / (self._gravity.seconds or TRIALS.usual_gravity)
+            self._map.weigh(key, hoped, -math.log(min(chance, 0.8)))
+        elif effect is None:
+            self._map.weigh(key, hoped, SILENT * was_running)
+            self._tries[trial] -= not was_running and trial[1] not in SHIFTS
+        elif effect is Action.SOFT_DROP and hoped is not effect:
+            self._map.saw(key, Action.HARD_DROP)
+        elif effect not in SHIFTS or hoped in SHIFTS or self._given:
+            self._map.saw(key, effect)
+            self._descent.is_instant |= effect is Action.SOFT_DROP
+            if effect not in DROPS and view.captured > sent:
+                keypad.pace.answered(view.captured - sent)
+        return view
+
+    def _effect(
+        self, seen: TetrisEstimate, before: Pose, hoped: Action, seconds: float
+    ) -> Action | None:
+        """A soft drop stands for any leap that has not locked the piece."""
+        if after := seen.pose_at(before):
+            unaided = seconds / (self._gravity.seconds or TRIALS.usual_gravity)
+            is_leap = after.row - before.row >= min(TRIALS.leap + unaided, seen.fall(before))
+            is_down = is_leap and (hoped is not Action.SOFT_DROP or not seen.fall(after))
+            return Action.SOFT_DROP if is_down else None
+        after = next((pose for pose in seen.poses if pose.shape.kind is before.shape.kind), None)
+        if after is None:
+            return hoped if hoped is Action.HOLD else None
+        if after.shape is before.shape:
+            return Action.LEFT if after.col < before.col else Action.RIGHT
+        ways = [turn for turn in TURNS if after.shape is before.shape.turned(QUARTERS[turn])]
+        free = [turn for turn in ways if not self._keypad.has(turn)]
+        return hoped if hoped in (free or ways) else next(iter(free or ways), None)
+
+
+def _chances(trial: Trial) -> int:
+    """A key may be lost, a piece may be swapped for its twin, and a pause must be undone."""
+    return 2 if trial[0] in ("left", "right", "up", "down", "c", "space") else 1

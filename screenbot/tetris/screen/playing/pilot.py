@@ -1,0 +1,122 @@
+"""Plays Tetris from estimates, and learns the game's keys, rules and timing as it goes."""
+
+from collections.abc import Sequence
+
+from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import DROPS, USUAL_KEYS
+from screenbot.tetris.screen.playing.controller import PieceController
+from screenbot.tetris.screen.playing.life import LifeJudge
+from screenbot.tetris.screen.playing.observation import Observation
+from screenbot.tetris.screen.profile import TetrisProfile
+
+PAUSED_SECONDS = 0.7  # for which a picture that is no board has stood still
+UNREAD_CHANGES, UNREAD_SECONDS = 8, 6.0  # of a board on which no piece has locked as aimed yet
+
+
+class TetrisPilot:
+    """Hands the estimates of a life that is under way to the controller."""
+
+    def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
+        self._controller, self._life = PieceController(profile, options), LifeJudge()
+        self._view: Observation | None = None
+        self._pushed_at = 0.0
+        self._unread: list[float] = []
+        """When the picture has changed, since a piece last showed."""
+        self._was_interrupted = False
+
+    @property
+    def status(self) -> Status:
+        controller, life = self._controller, self._life
+        is_trying = not controller.discovery.is_done
+        return Status(
+            phase=life.phase,
+            score=life.lines,
+            plan=controller.plan,
+            missed_keys=controller.steering.missed_keys,
+            note=life.note or ("trying keys to see what they do" if is_trying else ""),
+            counts=controller.tally.counts,
+            key_due=controller.keypad.scheduler.due,
+            doubts_grid=self._doubts_grid(),
+            news=self._news(is_trying),
+        )
+
+    def step(
+        self, seen: TetrisEstimate | NoBoard, captured: float, now: float
+    ) -> Sequence[KeyEvent]:
+        controller, life, keypad = self._controller, self._life, self._controller.keypad
+        if self._was_interrupted:  # a game may stand still for as long as it has no keys
+            life.moved_at, self._was_interrupted = now, False
+        life.watch(seen, now, controller.pending_rows(self._view.seen) if self._view else 0)
+        if isinstance(seen, TetrisEstimate) and seen.poses:
+            self._unread.clear()
+        elif captured not in self._unread[-1:]:
+            self._unread = [*self._unread[:UNREAD_CHANGES], captured]
+        if isinstance(seen, NoBoard):
+            return self._hidden(now - captured)
+        view = self._observe(seen, captured, now)
+        if life.phase is Phase.PLAYING:
+            controller.step(view)
+        else:
+            controller.abandon()
+            if life.is_over:
+                controller.queue.new_game()
+                controller.tally.forget(seen)
+        if any(keypad.scheduler.is_down(keypad.map.keys.get(action)) for action in DROPS):
+            self._pushed_at = now
+        return keypad.scheduler.events(now)
+
+    def interrupt(self) -> None:
+        self._controller.abandon()
+        self._controller.keypad.scheduler.forget()
+        self._was_interrupted = True
+
+    def taught(self, profile: TetrisProfile) -> TetrisProfile:
+        controller, keypad = self._controller, self._controller.keypad
+        return profile.changed(
+            keys=self._keys() if controller.discovery.is_done else profile.keys,
+            rules=controller.descent.taught(controller.rules.taught(profile.rules)),
+            timing=controller.gravity.taught(keypad.pace.taught(profile.timing)),
+        )
+
+    def _observe(self, seen: TetrisEstimate, captured: float, now: float) -> Observation:
+        controller, last = self._controller, self._view
+        if last and (seen.locks, seen.stack, seen.poses) == (
+            last.seen.locks,
+            last.seen.stack,
+            last.seen.poses,
+        ):
+            self._view = last._replace(seen=seen, now=now)
+        else:
+            is_same_piece = last and seen.locks == last.seen.locks and last.seen.poses
+            is_pushed = captured < self._pushed_at + controller.keypad.pace.patience
+            controller.gravity.watch(seen, captured, is_pushed or controller.discovery.is_pushing)
+            controller.tally.watch(seen)
+            self._view = Observation(seen, captured, now, bool(is_same_piece))
+        return self._view
+
+    def _hidden(self, still: float) -> list[KeyEvent]:
+        """The loop lets go of all keys, so a move that was half sent is begun again."""
+        controller, scheduler = self._controller, self._controller.keypad.scheduler
+        key = controller.discovery.take_back() if still > PAUSED_SECONDS else None
+        if key or scheduler.sending or scheduler.is_holding:
+            controller.abandon()
+        scheduler.forget()
+        return [KeyEvent(key, down=True, undoes=True)] if key else []
+
+    def _doubts_grid(self) -> bool:
+        grid, unread = self._controller.tally.grid, self._unread
+        is_unread = len(unread) > UNREAD_CHANGES and unread[-1] - unread[0] > UNREAD_SECONDS
+        return grid.verdict is False or (is_unread and grid.value <= 0)
+
+    def _keys(self) -> dict[str, str]:
+        keys = self._controller.keypad.map.keys
+        return {action: keys[action] for action in USUAL_KEYS if action in keys}
+
+    def _news(self, is_trying: bool) -> str:
+        discovery = self._controller.discovery
+        if is_trying and (wrong := discovery.wrong_keys):
+            return f"The key {wrong[0]} does not do what it was said to. Trying the usual keys."
+        if is_trying or not discovery.has_searched:
+            return ""
+        return "Keys: " + ",".join(f"{action}={key}" for action, key in self._keys().items())

@@ -1,0 +1,43 @@
+"""Counting the pieces played, and those that did not end where they were meant to."""
+
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.well import Pose
+from screenbot.tracking.odds import Odds
+
+AS_AIMED, ASTRAY = 2.0, -1.0  # evidence on the grid, as logs of odds
+REVISABLE_LOCKS = 2
+
+
+class Tally:
+    """Judges each aimed piece by the tracker's word, which may be revised for a while."""
+
+    def __init__(self) -> None:
+        self.grid = Odds()
+        """That the grid is right, since on a wrong one few pieces lock where they were aimed."""
+        self._pieces = self._misplaced = 0
+        self._targets: dict[int, int] = {}
+        """By the number of the lock, as are the verdicts."""
+        self._verdicts: dict[int, bool] = {}
+
+    @property
+    def counts(self) -> dict[str, int]:
+        misplaced = self._misplaced + sum(self._verdicts.values())
+        return {"pieces": self._pieces + len(self._verdicts), "misplaced": misplaced}
+
+    def aimed(self, seen: TetrisEstimate, target: Pose) -> None:
+        self._targets[seen.locks + 1] = seen.well.stamp(target) & seen.well.board
+
+    def forget(self, seen: TetrisEstimate) -> None:
+        """What becomes of the present piece is not the plan's doing."""
+        self._targets.pop(seen.locks + 1, None)
+
+    def watch(self, seen: TetrisEstimate) -> None:
+        if seen.locks in self._targets:
+            is_astray = seen.locked != self._targets[seen.locks]
+            if is_astray != self._verdicts.get(seen.locks):
+                self.grid.weigh(ASTRAY if is_astray else AS_AIMED)
+            self._verdicts[seen.locks] = is_astray
+        for number in [n for n in self._targets if n <= seen.locks - REVISABLE_LOCKS]:
+            del self._targets[number]
+            self._pieces += number in self._verdicts
+            self._misplaced += self._verdicts.pop(number, False)

@@ -1,0 +1,76 @@
+"""Following one board from picture to picture, and learning its looks on the way."""
+
+from collections.abc import Sequence
+
+from screenbot.devices import Image
+from screenbot.stages import NoBoard
+from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.reading.appearance import TetrisAppearance
+from screenbot.tetris.screen.reading.costs import SteadinessFilter, TetrisCosts, costs_of
+from screenbot.tetris.screen.reading.model import MOTION, TetrisModel, Track
+from screenbot.tracking.beam import BEAM, BeamTracker
+
+UNEXPLAINED = NoBoard("no stack and piece explain what the board shows")
+VOTE_EVERY = 4  # moves, while no tint is new
+
+
+class BoardTracker:
+    """Turns the patches of a board into estimates."""
+
+    def __init__(self, appearance: TetrisAppearance) -> None:
+        self.appearance, self._well = appearance, appearance.well
+        self._model = TetrisModel(self._well)
+        self._beam = BeamTracker[Track, TetrisCosts](self._model)
+        self._steadiness = SteadinessFilter()
+
+    def read(
+        self, patches: Image, time: float | None = None, actions: Sequence[str] = ()
+    ) -> TetrisEstimate | NoBoard:
+        cells = self.appearance.look(patches)
+        costs = costs_of(cells, self._steadiness.note(cells, time))
+        estimate = self._beam.update(costs, actions, time)
+        if estimate is None:
+            return UNEXPLAINED
+        before, track = self._model.followed, estimate.state
+        self._model.followed = track
+        if before and track.run == before.run + 1 and track.stack == before.stack:
+            self._learn(costs, track, before)
+        return TetrisEstimate(
+            well=self._well,
+            stack=track.stack,
+            piece=track.piece,
+            ghost=track.ghost,
+            poses=track.poses if track.shows_piece else (),
+            life=track.life,
+            lines=track.lines,
+            locks=track.locks,
+            locked=track.locked,
+            is_clean=estimate.contradicted + estimate.omitted <= BEAM.restart,
+            is_crisp=not (track.blur or track.piece & ~cells.filled),
+        )
+
+    def _learn(self, costs: TetrisCosts, track: Track, before: Track) -> None:
+        """A piece has moved over a stack that has not, so each cell has shown what it is."""
+        well, cells, appearance = self._well, costs.cells, self.appearance
+        drawn = track.stack | track.piece | track.ghost | track.blur
+        if track.run >= MOTION.settled_run:
+            strays = costs.steady.marked & ~drawn & ~well.around(drawn & ~track.stack)
+            hanging = ~cells.filled | well.floating(track.stack | strays)
+            appearance.adopt(cells.patches, well.unpack(strays & hanging))
+        is_new = (track.stack | track.piece) & ~cells.blocks or track.ghost & ~cells.ghosts
+        if not (track.pose_kinds & before.pose_kinds) or not (
+            is_new or track.run % VOTE_EVERY == 0
+        ):
+            return
+        if not track.piece or track.blur or track.piece & ~cells.filled:
+            return
+        tint = cells.like(track.piece)
+        if well.fall(track.piece, track.stack) and not track.piece & ~tint:
+            appearance.palette.vote(cells.tints_in(track.piece), 1)
+        is_aside = track.poses[0].place != before.poses[0].place
+        if track.ghost & tint:
+            appearance.bold_ghost.weigh(is_aside or track.ghost != before.ghost)
+        elif track.ghost:
+            appearance.palette.vote(cells.tints_in(track.ghost), -4 if is_aside else -1)
+        if is_aside:  # a ghost would have moved too
+            appearance.palette.vote(cells.tints_in(track.stack & cells.filled & ~cells.blocks), 2)

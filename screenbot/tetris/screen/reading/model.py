@@ -1,0 +1,255 @@
+"""The states that a Tetris board can be in, and how likely each is to follow another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from heapq import nsmallest
+from operator import itemgetter
+
+from screenbot.tetris import Action, Piece
+from screenbot.tetris.screen.reading.cold_start import likeliest_stack
+from screenbot.tetris.screen.reading.costs import BLOCK, BLUR, FADING, GHOST, PIECE, TetrisCosts
+from screenbot.tetris.screen.reading.piece_search import Drawing, drawings
+from screenbot.tetris.screen.well import PIECE_CELLS, Pose, Well
+from screenbot.tracking.beam import Estimate, Rendering
+
+MOST_FULL_ROWS = 4
+
+
+@dataclass(frozen=True)
+class MotionParameters:
+    """Prior costs, as logs of odds. Of a pair, the second holds after the key for it."""
+
+    steer: tuple[float, float] = (0.8, 0.2)  # a shift or a turn
+    each_row: tuple[float, float] = (0.25, 0.03)  # of a fall
+    rise: float = 0.5  # each row, as in a kick or a bounce
+    swap: tuple[float, float] = (4.5, 1.5)  # another piece, or none, on the same stack
+    lock: tuple[float, float] = (6.0, 0.0)  # straight down from where the piece was
+    lock_elsewhere: float = 6.0
+    garbage: float = 5.0
+    spawn: float = 0.5
+    depth: tuple[float, float] = (1.5, 0.2)  # each row that a new piece is too low: timed, and not
+    spawn_rows: int = 4  # within which a new piece shows
+    fastest_fall: float = 6.0  # rows a second that it may have come unseen
+    unseen: float = 0.3  # each frame with no piece, or with one that does not show whole
+    clearing: tuple[float, float] = (1.0, 2.0)  # each frame of full rows: alone, and under a piece
+    cold_start: float = 4.0  # a stack with no history
+    new_game: float = 8.0
+    mend: tuple[float, float] = (2.0, 0.3)  # a stack that has changed for good, and each cell of it
+    settled_run: int = 4  # moves of pieces, after which a track is only mended
+    most_drawings: int = 4  # tried on one stack
+    contradicted: tuple[float, float] = (14.0, 0.3)  # the most that is explained, and per block
+    omitted: tuple[float, float] = (0.05, 0.4)  # the same per cell: with no piece, and with one
+
+
+MOTION = MotionParameters()
+
+
+@dataclass(frozen=True, slots=True, unsafe_hash=True)
+class Track:
+    """One hypothesis. Two are equal when they draw the same cells."""
+
+    stack: int
+    piece: int = 0
+    ghost: int = 0
+    blur: int = 0
+    poses: tuple[Pose, ...] = field(default=(), compare=False)
+    """Where the piece in play was last seen. Empty once it has locked."""
+    time: float | None = field(default=None, compare=False)
+    """When that was."""
+    run: int = field(default=0, compare=False)
+    """The moves that have been followed since a cold start."""
+    life: int = field(default=0, compare=False)
+    lines: int = field(default=0, compare=False)
+    locks: int = field(default=0, compare=False)
+    locked: int = field(default=0, compare=False)
+
+    @property
+    def shows_piece(self) -> bool:
+        return bool(self.piece or self.ghost)
+
+    @property
+    def pose_kinds(self) -> set[Piece]:
+        return {pose.shape.kind for pose in self.poses}
+
+
+class TetrisModel:
+    """Predicts with the rules of Tetris: pieces move, lock, clear rows and are raised."""
+
+    def __init__(self, well: Well) -> None:
+        self.followed: Track | None = None
+        """The best track of the last frame that was explained."""
+        self._well = well
+        self._cells, self._full = lru_cache(256)(well.cells), lru_cache(64)(well.full)
+        self._costs: TetrisCosts | None = None
+        self._drawings: dict[int, list[Drawing]] = {}
+
+    def render(self, state: Track) -> Rendering:
+        full = self._full(state.stack)
+        masks = (state.stack & ~full, full, state.piece, state.ghost, state.blur)
+        labelled = zip((BLOCK, FADING, PIECE, GHOST, BLUR), masks, strict=True)
+        return [(label, self._cells(mask)) for label, mask in labelled if mask]
+
+    def explains(self, estimate: Estimate[Track], now: float | None) -> bool:
+        track, well, (base, per_block) = estimate.state, self._well, MOTION.contradicted
+        return (
+            estimate.contradicted <= base + per_block * track.stack.bit_count()
+            and estimate.omitted <= MOTION.omitted[track.shows_piece] * well.cols * well.rows
+            and well.full_rows(track.stack) <= MOST_FULL_ROWS
+        )
+
+    def successors(
+        self, state: Track, costs: TetrisCosts, actions: Sequence[str], now: float | None
+    ) -> Iterator[tuple[Track, float]]:
+        well, cells = self._well, costs.cells
+        yield state, MOTION.unseen + MOTION.clearing[1] * bool(self._full(state.stack))
+        missing = (state.stack & ~self._full(state.stack) & ~cells.marked).bit_count()
+        is_upset = missing or (cells.filled & ~state.stack).bit_count() > 2 * PIECE_CELLS
+        for track, prior in [(state, 0.0), *self._locks(state, costs, actions, missing)]:
+            stacks = [(track.stack, prior)]
+            if self._full(track.stack):
+                stacks.append((well.cleared(track.stack), prior))
+            if is_upset:
+                stacks += [(s, prior + MOTION.garbage) for s in self._raised(stacks[-1][0], costs)]
+            for stack, cost in stacks:
+                if (stack & ~self._full(stack) & ~cells.marked).bit_count() <= missing + 1:
+                    based = track if stack == track.stack else replace(track, stack=stack)
+                    yield from self._with_pieces(based, cost, costs, actions, now)
+
+    def initial(self, costs: TetrisCosts, now: float | None) -> Iterator[tuple[Track, float]]:
+        well, last, steady = self._well, self.followed, costs.steady
+        if last is None or now is None or last.run < MOTION.settled_run:
+            drawn = last.stack | last.piece if last else None
+            stack, piece, ghost = likeliest_stack(costs.cells, drawn)
+            for each in {stack, stack | ghost}:
+                track, prior = self._carried_on(each, now), MOTION.cold_start
+                prior += MOTION.spawn * (each != stack)
+                yield track, prior + MOTION.spawn
+                for drawing in self._drawings_on(each, costs):
+                    if drawing.piece == piece or drawing.blur:
+                        yield _drawn(track, drawing, drawing.poses, now), prior
+            return
+        stack = last.stack & ~steady.empty | steady.filled & ~last.piece & ~last.ghost
+        options = [(0, MOTION.new_game)] if last.stack else []
+        if stack != last.stack:
+            for each in {stack, stack & ~likeliest_stack(costs.cells, None)[1]}:
+                each &= ~well.floating(each)
+                changes = (each ^ last.stack).bit_count()
+                options += [(each, MOTION.mend[0] + MOTION.mend[1] * changes)] * bool(changes)
+        for stack, prior in options:
+            track = self._carried_on(stack, last.time)
+            for drawn, cost in self._with_pieces(track, prior, costs, (), now):
+                if drawn.shows_piece and not self._full(stack):  # a pause may hide the stack
+                    yield drawn, cost
+
+    def _carried_on(self, stack: int, time: float | None) -> Track:
+        """The followed track on a stack that the rules do not lead to. Cells are conserved."""
+        if (last := self.followed) is None:
+            return Track(stack, time=time)
+        well = self._well
+        before = well.cleared(last.stack).bit_count()
+        gone = before - well.cleared(stack).bit_count()
+        is_settled = last.run >= MOTION.settled_run
+        track = Track(stack, time=time, run=last.run * is_settled, life=last.life, locks=last.locks)
+        if is_settled and gone > max(before / 2, MOST_FULL_ROWS * well.cols if stack else 0):
+            return replace(track, life=last.life + 1)
+        for pieces in (0, 1):
+            rows, rest = divmod(gone + pieces * PIECE_CELLS, well.cols)
+            if is_settled and not rest and 0 <= rows <= MOST_FULL_ROWS and rows + pieces:
+                return replace(track, lines=last.lines + rows, locks=last.locks + pieces)
+        return replace(track, lines=last.lines, poses=last.poses, locked=last.locked)
+
+    def _locks(
+        self, state: Track, costs: TetrisCosts, actions: Sequence[str], missing: int
+    ) -> Iterator[tuple[Track, float]]:
+        """The state after each place in which its piece may have locked."""
+        well, stack = self._well, self._well.cleared(state.stack)
+        kinds = state.pose_kinds or set(Piece)
+        loose = costs.cells.filled & ~costs.cells.ghosts & ~stack
+        places: dict[int, float] = {}
+        if PIECE_CELLS < loose.bit_count() <= 4 * PIECE_CELLS:
+            for whole in well.tetrominoes(loose):
+                if not well.fall(whole, stack) and (pose := well.pose(whole)):
+                    places[whole] = MOTION.lock_elsewhere + MOTION.swap[0] * (
+                        pose.shape.kind not in kinds
+                    )
+        if missing >= PIECE_CELLS and state.poses:
+            clearing = (p for p in well.landings(kinds, stack) if self._full(stack | p))
+            places |= dict.fromkeys(clearing, MOTION.lock_elsewhere)
+        for pose in (pose for pose in state.poses if well.fits(pose, stack)):
+            landed = well.dropped(well.stamp(pose), stack)
+            is_due = _is_pushed(actions) or landed == well.stamp(pose)
+            places[landed & well.board] = MOTION.lock[is_due]
+        for place, prior in places.items():
+            rows = well.full_rows(stack | place)
+            if place and (rows or costs.total(BLOCK, place) < PIECE_CELLS):
+                counts = (state.run, state.life, state.lines + rows, state.locks + 1, place)
+                yield Track(stack | place, 0, 0, 0, (), state.time, *counts), prior
+
+    def _raised(self, stack: int, costs: TetrisCosts) -> Iterator[int]:
+        """The stack on top of rows of garbage, each of which has one gap."""
+        well, garbage = self._well, 0
+        for rows, line in enumerate(reversed(well.lines), start=1):
+            if (costs.cells.filled & line).bit_count() != well.cols - 1:
+                return
+            garbage |= costs.cells.filled & line
+            yield stack >> rows * well.stride & well.board | garbage
+
+    def _drawings_on(self, stack: int, costs: TetrisCosts) -> list[Drawing]:
+        if costs is not self._costs:
+            self._costs, self._drawings = costs, {}
+        if stack not in self._drawings:
+            self._drawings[stack] = drawings(costs, stack)
+        return self._drawings[stack]
+
+    def _with_pieces(
+        self,
+        track: Track,
+        prior: float,
+        costs: TetrisCosts,
+        actions: Sequence[str],
+        now: float | None,
+    ) -> Iterator[tuple[Track, float]]:
+        """The track's stack with no piece in sight, and with the likeliest few."""
+        is_clearing, holds = bool(self._full(track.stack)), Action.HOLD in actions
+        swap = MOTION.swap[holds] if track.poses else MOTION.spawn
+        hidden = MOTION.unseen + swap * track.shows_piece + MOTION.clearing[0] * is_clearing
+        yield replace(track, piece=0, ghost=0, blur=0), prior + hidden
+        prior += MOTION.clearing[1] * is_clearing
+        was = {pose.shape.kind: pose for pose in track.poses}
+        options = []
+        for drawing in self._drawings_on(track.stack, costs):
+            kin = tuple(pose for pose in drawing.poses if pose.shape.kind in was)
+            if kin:
+                cost = min(_motion(was[pose.shape.kind], pose, actions) for pose in kin)
+                options.append(
+                    (drawing.cost + cost, cost, drawing, drawing.poses if holds else kin)
+                )
+            if 2 * (drawing.piece & costs.cells.filled).bit_count() >= drawing.piece.bit_count():
+                cost = swap + _depth(drawing.poses[0].row, track.time, now)
+                options.append((drawing.cost + cost, cost, drawing, drawing.poses))
+        for _, cost, drawing, poses in nsmallest(MOTION.most_drawings, options, key=itemgetter(0)):
+            yield _drawn(track, drawing, poses, now), prior + cost + drawing.prior
+
+
+def _drawn(track: Track, drawing: Drawing, poses: tuple[Pose, ...], now: float | None) -> Track:
+    run = track.run + (bool(track.poses) and poses != track.poses)
+    counts = (now, run, track.life, track.lines, track.locks, track.locked)
+    return Track(track.stack, drawing.piece, drawing.ghost, drawing.blur, poses, *counts)
+
+
+def _is_pushed(actions: Sequence[str]) -> bool:
+    return Action.HARD_DROP in actions or Action.SOFT_DROP in actions
+
+
+def _motion(before: Pose, after: Pose, actions: Sequence[str]) -> float:
+    rows = after.row - before.row
+    cost = rows * (MOTION.each_row[_is_pushed(actions)] if rows > 0 else -MOTION.rise)
+    return cost + MOTION.steer[bool(actions)] * (after.place != before.place)
+
+
+def _depth(row: int, since: float | None, now: float | None) -> float:
+    """Against a piece that is first seen so low."""
+    if since is None or now is None:
+        return MOTION.depth[1] * max(0, row)
+    return MOTION.depth[0] * max(0, row - MOTION.spawn_rows - MOTION.fastest_fall * (now - since))
