@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from screenbot.devices import Image
 from screenbot.stages import NoBoard
 from screenbot.tetris.screen.estimate import TetrisEstimate
-from screenbot.tetris.screen.reading.appearance import TetrisAppearance
+from screenbot.tetris.screen.reading.appearance import Cells, TetrisAppearance
 from screenbot.tetris.screen.reading.costs import SteadinessFilter, TetrisCosts, costs_of
 from screenbot.tetris.screen.reading.model import MOTION, TetrisModel, Track
 from screenbot.tracking.beam import BEAM, BeamTracker
@@ -46,7 +46,7 @@ class BoardTracker:
             locks=track.locks,
             locked=track.locked,
             is_clean=estimate.contradicted + estimate.omitted <= BEAM.restart,
-            is_crisp=not (track.blur or track.piece & ~cells.filled),
+            is_crisp=_is_crisp(track, cells),
         )
 
     def _learn(self, costs: TetrisCosts, track: Track, before: Track) -> None:
@@ -62,7 +62,7 @@ class BoardTracker:
             is_new or track.run % VOTE_EVERY == 0
         ):
             return
-        if not track.piece or track.blur or track.piece & ~cells.filled:
+        if not (track.piece and _is_crisp(track, cells)):
             return
         tint = cells.like(track.piece)
         if well.fall(track.piece, track.stack) and not track.piece & ~tint:
@@ -74,3 +74,10 @@ class BoardTracker:
             appearance.palette.vote(cells.tints_in(track.ghost), -4 if is_aside else -1)
         if is_aside:  # a ghost would have moved too
             appearance.palette.vote(cells.tints_in(track.stack & cells.filled & ~cells.blocks), 2)
+
+
+def _is_crisp(track: Track, cells: Cells) -> bool:
+    """A glow shows on all sides of a piece, and a slide only above or below it."""
+    piece, loose = track.piece, cells.marked & ~track.piece & ~track.stack & ~track.ghost
+    ends = [loose & moved for moved in (piece << cells.well.stride, piece >> cells.well.stride)]
+    return not piece & ~cells.filled and (all(ends) or not (any(ends) or track.blur))

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
 from screenbot.geometry import Grid
+from screenbot.profile import Board
 from screenbot.stages import Correction, Mark
 from screenbot.tetris.board import MAX_COLUMNS, MAX_ROWS, MIN_COLUMNS, MIN_ROWS
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.profile import TetrisProfile
+from screenbot.tetris.screen.reading.alignment import aligned
 from screenbot.tetris.screen.reading.appearance import TetrisAppearance
 from screenbot.tetris.screen.reading.background import guess_under
 from screenbot.tetris.screen.reading.board_tracker import BoardTracker
@@ -30,6 +32,8 @@ def learn(
             f"A Tetris board has {MIN_COLUMNS} to {MAX_COLUMNS} columns and {MIN_ROWS} to "
             f"{MAX_ROWS} rows, not {grid.cols}x{grid.rows}. {CHECK_BOX}"
         )
+    if not corrections and (moved := aligned(frames, grid)) != grid:
+        grid, profile = moved, profile.changed(board=Board.of(moved))
     pictures = [patches_of(frame, grid) for frame in frames]
     appearance, clip = first_appearance(pictures)
     _correct(appearance, grid, corrections)

@@ -127,7 +127,7 @@ class TetrisModel:
                 yield track, prior + MOTION.spawn
                 for drawing in self._drawings_on(each, costs):
                     if drawing.piece == piece or drawing.blur:
-                        yield _drawn(track, drawing, drawing.poses, now), prior
+                        yield _drawn(track, drawing, drawing.poses, now), prior + drawing.prior
             return
         stack = last.stack & ~steady.empty | steady.filled & ~last.piece & ~last.ghost
         options = [(0, MOTION.new_game)] if last.stack else []

@@ -1,0 +1,81 @@
+"""Putting a grid right by what only Tetris says: pieces lie on its cells, and it has a floor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from screenbot.devices import Frame
+from screenbot.geometry import Box, Grid
+from screenbot.tetris.screen.reading.colours import MIDDLE, differences, patches_of
+from screenbot.tetris.screen.well import PIECE_CELLS
+from screenbot.vision.locate.pixels import difference, median_picture
+
+
+@dataclass(frozen=True)
+class AlignmentParameters:
+    """What it takes to overrule the grid that was found."""
+
+    frames: int = 5
+    contrast: int = 30  # levels of 255
+    slack: float = 0.2  # cells, by which a piece's size or place may be off
+    fewest_places: int = 3  # in which pieces were seen
+    agreement: float = 0.9  # of their phases, from 0 to 1. A sliding piece has none
+    foreign: float = 25.0  # levels by which a cell's middle differs from those above it
+    most_trimmed: int = 3  # rows
+
+
+ALIGNMENT = AlignmentParameters()
+
+
+def aligned(frames: Sequence[Frame], grid: Grid) -> Grid:
+    """`grid`, moved up or down onto the pieces and ended at the floor."""
+    count = (min(len(frames), ALIGNMENT.frames) - 1) | 1
+    around = grid.box.grown(2 * grid.cell_height)
+    chosen = [frames[n * len(frames) // count].cropped(around) for n in range(count)]
+    if count < ALIGNMENT.fewest_places or len({frame.box for frame in chosen}) > 1:
+        return grid
+    background = replace(chosen[0], image=median_picture([frame.image for frame in chosen]))
+    if shift := _phase(chosen, background, grid):  # the floor may now be a row further down
+        grid = _with_rows(grid, shift, grid.rows + 1)
+    floor = _floor(background, grid)
+    return grid if floor == grid.rows else _with_rows(grid, 0, floor)
+
+
+def _with_rows(grid: Grid, shift: float, rows: int) -> Grid:
+    box, height = grid.box, grid.cell_height
+    return Grid(Box(box.left, box.top + shift * height, box.width, rows * height), grid.cols, rows)
+
+
+def _phase(frames: Sequence[Frame], background: Frame, grid: Grid) -> float:
+    """The cells by which the rows lie below the grid's: from -1 to 0, and 0 unless it is plain."""
+    pitch, middles = np.array([grid.cell_width, grid.cell_height]), set()
+    brush = np.ones((max(1, round(ALIGNMENT.slack * grid.cell_height)),) * 2, np.uint8)
+    for frame in frames:
+        ink = (difference(frame.image, background.image) > ALIGNMENT.contrast).view(np.uint8)
+        boxes = cv2.connectedComponentsWithStats(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, brush))[2]
+        for left, top, *size in boxes[1:, :4].tolist():
+            cells = np.array(size) / pitch
+            whole = np.round(cells)
+            is_inside = 0 < frame.origin[0] + left + size[0] / 2 - grid.box.left < grid.box.width
+            is_whole = np.abs(cells - whole).max() < ALIGNMENT.slack
+            if is_inside and is_whole and whole.min() >= 1 and whole.max() <= PIECE_CELLS:
+                middle = (frame.origin[1] + top + size[1] / 2 - grid.box.top) / grid.cell_height
+                middles.add(middle - whole[1] / 2)
+    if len(middles) < ALIGNMENT.fewest_places:
+        return 0
+    mean = np.exp(2j * np.pi * np.array(list(middles))).mean()
+    phase = float(np.angle(mean) / (2 * np.pi))
+    return phase % -1 if abs(mean) > ALIGNMENT.agreement and abs(phase) > ALIGNMENT.slack else 0
+
+
+def _floor(background: Frame, grid: Grid) -> int:
+    """The first of the last rows that is unlike the open well above it in every column."""
+    patches = patches_of(background, grid)
+    gaps = [differences(patches[2:], above) for above in (patches[1:-1], patches[:-2])]
+    unlike = np.min(gaps, axis=0)[..., MIDDLE.ravel()].mean(axis=-1) > ALIGNMENT.foreign
+    for row in range(max(3, grid.rows - ALIGNMENT.most_trimmed), grid.rows):
+        if unlike[row - 2].all() and unlike[: row - 2].mean() < ALIGNMENT.slack / 2:
+            return row
+    return grid.rows
