@@ -1,5 +1,6 @@
 """Calibrating on the live screen, without pressing a key."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,8 +9,10 @@ from screenbot.calibrate.history import ScreenHistory
 from screenbot.devices import Clock, Frame, Screen
 from screenbot.errors import Unsure
 from screenbot.stages import Game, ProfileT
+from screenbot.vision.frames import same_pixels
 
 GLANCE_SECONDS = 0.03
+GLIDE_SECONDS = 0.15  # after which a screen that is still changing is taken as it is
 FIRST_LOOK_SECONDS = 0.5
 LOOK_SECONDS = 0.3
 WATCH_PER_THOUGHT = 2.0  # the game goes unseen during a fit, so most of the time is for watching
@@ -61,10 +64,15 @@ def _watch(
     history: ScreenHistory, screen: Screen, clock: Clock, until: float, stopped: Callable[[], bool]
 ) -> bool:
     """Add to the history until the time `until`, and say whether anything new was seen."""
-    news = False
+    news, last, still_at = False, None, -math.inf
     while True:
-        began = clock.now()
-        news |= history.add(screen.grab(screen.bounds))
+        began, frame = clock.now(), screen.grab(screen.bounds)
+        if last is not None and same_pixels(last, frame):
+            still_at = began
+        # A piece that glides to its next cell says where the cells are only once it is there.
+        if not 0 < began - still_at < GLIDE_SECONDS:
+            news |= history.add(frame)
         if clock.now() >= until or stopped():
             return news
+        last = frame
         clock.sleep(began + GLANCE_SECONDS - clock.now())

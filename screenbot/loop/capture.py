@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Generic
 
-import cv2
-
 from screenbot.devices import Clock, Frame, Screen
 from screenbot.loop.reader import Reader, holds_board
 from screenbot.loop.scrolling_screen import ScrollingScreen
 from screenbot.stages import EstimateT, KeyEvent, NoBoard, ProfileT
+from screenbot.vision.frames import same_pixels
 
 REFRESH_SECONDS = 1.0
 SEARCH_AFTER_SECONDS = 0.5  # longer than a line-clear flash or a page reload
@@ -53,7 +52,7 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         on_screen = holds_board(self._screen.bounds, self._reader.profile)
         frame = self._screen.grab(self._view if on_screen else self._screen.bounds)
         previous, self._previous = self._previous, frame
-        if previous is not None and _same_pixels(previous, frame):
+        if previous is not None and same_pixels(previous, frame):
             return None
         self.captured = self._clock.now() if frame.time is None else frame.time
         self.seen, self._pressed = self._reader.read(frame, self._pressed), []
@@ -65,9 +64,3 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
             self._previous, self._refresh_at = None, began
         ended = self._clock.now()
         self._search_at = ended + max(SEARCH_EVERY_SECONDS, SEARCH_REST * (ended - began))
-
-
-def _same_pixels(one: Frame, other: Frame) -> bool:
-    if one.origin != other.origin or one.image.shape != other.image.shape:
-        return False
-    return one.image is other.image or not cv2.norm(one.image, other.image, cv2.NORM_INF)

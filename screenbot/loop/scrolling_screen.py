@@ -1,13 +1,14 @@
-"""Many pages let the arrow keys scroll them as well as play the game."""
+"""Many pages let the arrow keys and Space scroll them as well as play the game."""
 
 import math
+from collections import deque
 from dataclasses import replace
 
 from screenbot.devices import Frame, Screen
 from screenbot.geometry import Box
 from screenbot.vision.scroll import scroll_between
 
-SCROLLING_KEYS = frozenset({"up", "down"})
+SCROLLING_KEYS = frozenset({"up", "down", "space"})
 SCROLL_SECONDS = 0.5  # for which a page may glide after a key
 
 
@@ -18,7 +19,7 @@ class ScrollingScreen:
         self._screen = screen
         self._scroll = 0
         self._watch_until = -math.inf
-        self._last: Frame | None = None
+        self._earlier: deque[Frame] = deque(maxlen=2)
 
     @property
     def bounds(self) -> Box:
@@ -30,19 +31,27 @@ class ScrollingScreen:
 
     def grab(self, box: Box) -> Frame:
         """The part of `box` that is on the screen."""
-        last, frame = self._last, self._grab(box)
-        is_watching = (frame.time or 0) < self._watch_until
-        is_comparable = last and last.image is not frame.image and last.box == frame.box
-        if last and is_watching and is_comparable:
-            moved = scroll_between(last.image, frame.image)
-            self._scroll += moved
-            frame = self._grab(box) if moved else frame
-        self._last = frame
+        frame = self._grab(box)
+        if (frame.time or 0) < self._watch_until:
+            # The last frame may be torn, so the one before it has a say too.
+            moves = (_scroll_since(earlier, frame) for earlier in reversed(self._earlier))
+            if moved := next(filter(None, moves), 0):
+                self._scroll += moved
+                frame = replace(frame, origin=(frame.origin[0], frame.origin[1] - moved))
+                self._earlier.clear()
+        if not self._earlier or self._earlier[-1].image is not frame.image:
+            self._earlier.append(frame)
         return frame
 
     def _grab(self, box: Box) -> Frame:
         frame = self._screen.grab(_lowered(box, self._scroll).clipped(self._screen.bounds))
         return replace(frame, origin=(frame.origin[0], frame.origin[1] - self._scroll))
+
+
+def _scroll_since(earlier: Frame, frame: Frame) -> int:
+    shared = earlier.box.clipped(frame.box)
+    before, after = earlier.cropped(shared).image, frame.cropped(shared).image
+    return scroll_between(before, after) if after.size and before.shape == after.shape else 0
 
 
 def _lowered(box: Box, pixels: int) -> Box:

@@ -1,5 +1,6 @@
 """What is believed about a Tetris game at one frame."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,10 +26,14 @@ class TetrisEstimate:
     """The pieces that have locked, over all lives."""
     locked: int = 0
     """Where the last of them did, or 0 if the rules do not lead to this stack."""
+    is_sound: bool = True
+    """Whether the frame shows nearly all that the state draws."""
     is_clean: bool = True
-    """Whether the state accounts for nearly all that the frame shows."""
+    """Whether the state also accounts for nearly all that the frame shows."""
     is_crisp: bool = True
     """Whether the piece fills its cells, and is not on its way between them."""
+    margin: float = math.inf
+    """Its lead over the next best state, as a log of odds."""
     next: tuple[Piece, ...] = ()
     hold: Piece | None = None
 

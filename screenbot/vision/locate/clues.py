@@ -11,6 +11,7 @@ from screenbot.vision.locate.ruler import Field, pixels_of
 
 STRAY_SHARE = 0.3  # of blobs have nothing to do with the cells
 SLIDING_SHARE = 0.15
+SPECK, CORNER_SHARE = 0.45, 0.5  # of a cell, and of the marks so small that sit on its corner
 THINNEST_SHARE = 0.4  # of blobs are one cell thick, at least
 TOO_FINE = 14.0  # against cells so small that they are not
 # A stretch's worth by its length over its blob's breadth. A smooth mover changes a sliver or a
@@ -42,6 +43,8 @@ def centring(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> tupl
 def _cell_odds(low: Floats, high: Floats, starts: Floats, pitches: Floats) -> Floats:
     """The odds that a stretch is a drawing of a few cells: centred, and leaving little bare."""
     centred, cells = centring(low, high, starts, pitches)
+    on_corner = centring(low, high, starts + pitches / 2, pitches)[0]
+    centred = centred + (on_corner - centred) * CORNER_SHARE * (high - low < SPECK * pitches)
     bare = cells * pitches - (high - low)
     tight, loose = normal(bare - 0.5, 1.3), normal(bare - pitches / 6, pitches / 5)
     sliding = SLIDING_SHARE * (cells == 1)  # a smooth mover is a cell long, and anywhere

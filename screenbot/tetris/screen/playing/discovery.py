@@ -26,6 +26,7 @@ class TrialParameters:
     tap: float = 0.05  # seconds
     push: float = 0.12  # seconds, for a soft drop, which some games read only while it is held
     patience: float = 0.35  # seconds: the least for which an effect is awaited
+    settle: float = 0.1  # seconds for which it must last
     room: int = 3  # rows of free fall that any trial needs
     leap: int = 5  # rows beyond gravity's, at which a key has dropped the piece
     usual_gravity: float = 0.5  # seconds a row, until it has been timed
@@ -103,6 +104,7 @@ class KeyDiscovery:
         if untaken and not trials and not (can_shift and can_turn):
             for trial in (trial for trial in untaken if trial[1] in (*SHIFTS, *TURNS)):
                 self._tries[trial] = 0
+                trials.append(trial)
         pushes = [(keys[a], a) for a in DROPS[1:] if has(a) and not self._map.is_proven(a)]
         pushes = [trial for trial in pushes if 0 < self._tries[trial] < TRIALS.most_pushes]
         return pushes + trials
@@ -124,6 +126,7 @@ class KeyDiscovery:
         was_running, prompt = view.is_running, tap + keypad.pace.latency
         patience = max(TRIALS.patience, 2 * keypad.pace.patience)
         self._tries[trial] += 1
+        answered = sent
 
         def is_changed(seen: TetrisEstimate) -> bool:
             return seen.pose is not None and self._effect(seen, before, hoped, patience) is not None
@@ -132,12 +135,18 @@ class KeyDiscovery:
             view = yield from keypad.until(view, is_changed, prompt)
             fell = (view.seen.pose_at(before) or before).row > before.row
             view = yield from keypad.until(view, is_changed, patience - prompt)
+            if is_changed(view.seen):  # a piece that glides is misread on its way
+                answered = view.captured
+                view = yield from keypad.wait(view, TRIALS.settle * (not self._given))
             effect = self._effect(view.seen, before, hoped, patience)
             if effect is Action.SOFT_DROP:  # if it does not lock soon
                 view = yield from keypad.wait(view, keypad.pace.patience * (hoped is effect))
         except PieceLocked:
             if view.seen.fall(before) > TRIALS.leap:
                 self._map.saw(key, Action.HARD_DROP)
+            raise
+        except GeneratorExit:
+            self._tries[trial] -= trial == self._running
             raise
         finally:
             self._running = None
@@ -152,8 +161,8 @@ class KeyDiscovery:
         elif effect not in SHIFTS or hoped in SHIFTS or self._given:
             self._map.saw(key, effect)
             self._descent.is_instant |= effect is Action.SOFT_DROP
-            if effect not in DROPS and view.captured > sent:
-                keypad.pace.answered(view.captured - sent)
+            if effect not in DROPS and answered > sent:
+                keypad.pace.answered(answered - sent)
         return view
 
     def _effect(

@@ -15,7 +15,8 @@ class EndingParameters:
     odd_goal: float = 6.0  # seconds, for a race that ends at no round number of lines
     crowded: int = 4  # rows from the top, within which a stack can block a new piece
     goal_step: int = 5  # lines. Most races end at a multiple of it
-    glimpses: int = 1  # changes after the last clear, as some games show one more piece
+    flourish: float = 0.2  # seconds after a clear, in which changes may be those of an ending
+    glimpses: int = 1  # later changes, as some games show one more piece
 
 
 ENDING = EndingParameters()
@@ -26,7 +27,7 @@ class LifeJudge:
 
     def __init__(self) -> None:
         self.phase, self.note, self.lines = Phase.WAITING, "waiting for a piece", 0
-        self.moved_at = 0.0
+        self.moved_at = self._cleared_at = 0.0
         self._last: TetrisEstimate | None = None
         """The latest estimate with a piece."""
         self._seen: TetrisEstimate | None = None
@@ -43,8 +44,8 @@ class LifeJudge:
             if last and seen.life != last.life and not self.is_over:
                 self._end(pending, is_wiped=True)
                 return
-            if not self.is_over:
-                self._count(seen)
+            if not self.is_over and seen.is_sound:
+                self._count(seen, now)
             if seen.poses and seen is not last:
                 self._last = seen
                 if self._shows_play(last, seen):
@@ -52,10 +53,11 @@ class LifeJudge:
         if self.phase in (Phase.PLAYING, Phase.PAUSED):
             self._judge(seen, now - self.moved_at, pending)
 
-    def _count(self, seen: TetrisEstimate) -> None:
+    def _count(self, seen: TetrisEstimate, now: float) -> None:
         lines, self._seen = max(0, seen.lines - self._lines_before), seen
         if lines > self.lines:
             self._cleared, self._moves_since_clear = lines - self.lines, 0
+            self._cleared_at = now
         self.lines = lines
 
     def _shows_play(self, last: TetrisEstimate | None, seen: TetrisEstimate) -> bool:
@@ -74,9 +76,9 @@ class LifeJudge:
             if not seen.stack or (seen.life, seen.stack) != (ended.life, ended.stack):
                 self._lines_before, self.lines = seen.lines, 0
             self._cleared = 0
-            self._count(seen)
+            self._count(seen, now)
         self.phase, self.note, self.moved_at = Phase.PLAYING, "", now
-        self._moves_since_clear += 1
+        self._moves_since_clear += now - self._cleared_at > ENDING.flourish
 
     def _judge(self, seen: TetrisEstimate | NoBoard, still: float, pending: int) -> None:
         is_hidden = isinstance(seen, NoBoard)

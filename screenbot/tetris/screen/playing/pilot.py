@@ -10,6 +10,8 @@ from screenbot.tetris.screen.playing.life import LifeJudge
 from screenbot.tetris.screen.playing.observation import Observation
 from screenbot.tetris.screen.profile import TetrisProfile
 
+SURE_MARGIN = 5.0, 1.0  # log odds for a state to be acted on at once: amid clutter, and without
+DOUBT_SECONDS = 0.04  # for which any other must last
 PAUSED_SECONDS = 0.7  # for which a picture that is no board has stood still
 UNREAD_CHANGES, UNREAD_SECONDS = 8, 6.0  # of a board on which no piece has locked as aimed yet
 
@@ -20,6 +22,8 @@ class TetrisPilot:
     def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
         self._controller, self._life = PieceController(profile, options), LifeJudge()
         self._view: Observation | None = None
+        self._newest: tuple[object, float] = None, 0.0
+        """The tracker's latest state, and when it first showed."""
         self._pushed_at = 0.0
         self._unread: list[float] = []
         """When the picture has changed, since a piece last showed."""
@@ -81,12 +85,14 @@ class TetrisPilot:
 
     def _observe(self, seen: TetrisEstimate, captured: float, now: float) -> Observation:
         controller, last = self._controller, self._view
-        if last and (seen.locks, seen.stack, seen.poses) == (
-            last.seen.locks,
-            last.seen.stack,
-            last.seen.poses,
-        ):
+        if last is None or _state(seen) != self._newest[0]:
+            self._newest = _state(seen), captured
+        captured = self._newest[1]
+        is_sure = seen.is_crisp and seen.margin >= SURE_MARGIN[seen.is_clean]
+        if last and _state(seen) == _state(last.seen):
             self._view = last._replace(seen=seen, now=now)
+        elif last and not is_sure and now - captured < DOUBT_SECONDS:
+            self._view = last._replace(now=now)
         else:
             is_same_piece = last and seen.locks == last.seen.locks and last.seen.poses
             is_pushed = captured < self._pushed_at + controller.keypad.pace.patience
@@ -120,3 +126,7 @@ class TetrisPilot:
         if is_trying or not discovery.has_searched:
             return ""
         return "Keys: " + ",".join(f"{action}={key}" for action, key in self._keys().items())
+
+
+def _state(seen: TetrisEstimate) -> object:
+    return seen.locks, seen.stack, seen.poses

@@ -20,6 +20,7 @@ class AlignmentParameters:
     frames: int = 5
     contrast: int = 30  # levels of 255
     slack: float = 0.2  # cells, by which a piece's size or place may be off
+    least_shift: float = 0.3  # cells
     fewest_places: int = 3  # in which pieces were seen
     agreement: float = 0.9  # of their phases, from 0 to 1. A sliding piece has none
     foreign: float = 25.0  # levels by which a cell's middle differs from those above it
@@ -40,6 +41,8 @@ def aligned(frames: Sequence[Frame], grid: Grid) -> Grid:
     if shift := _phase(chosen, background, grid):  # the floor may now be a row further down
         grid = _with_rows(grid, shift, grid.rows + 1)
     floor = _floor(background, grid)
+    if shift and floor == grid.rows > 2 * grid.cols:
+        floor -= 1
     return grid if floor == grid.rows else _with_rows(grid, 0, floor)
 
 
@@ -67,7 +70,9 @@ def _phase(frames: Sequence[Frame], background: Frame, grid: Grid) -> float:
         return 0
     mean = np.exp(2j * np.pi * np.array(list(middles))).mean()
     phase = float(np.angle(mean) / (2 * np.pi))
-    return phase % -1 if abs(mean) > ALIGNMENT.agreement and abs(phase) > ALIGNMENT.slack else 0
+    return (
+        phase % -1 if abs(mean) > ALIGNMENT.agreement and abs(phase) > ALIGNMENT.least_shift else 0
+    )
 
 
 def _floor(background: Frame, grid: Grid) -> int:

@@ -22,6 +22,7 @@ NOISE = 11.0  # mean change of a cell that still counts as empty
 LEAST_CHANGE = 18  # for a pixel to count as painted
 UNPAINTED_SHARE = 0.3  # of its footprint, that a block may leave as it was
 BOLD_SHARE = 0.45  # of the usual contrast: a glow or a shadow stays under it
+ENTERED_SHARE = 0.15  # of the usual contrast
 EVEN_SHARE = 0.5
 ALIKE_SHARE = 0.18  # of their contrast: how much the cells of one piece may differ
 
@@ -39,6 +40,8 @@ class Cells:
     """Whether a ghost can look just like a block, as one that pulses does."""
     marked: int
     """Not as when empty: blocks, ghosts, text and sparks."""
+    entered: int
+    """Changed by more than a neighbour's edge would."""
     filled: int
     """Painted all over, as a block is."""
     bold: int
@@ -72,7 +75,8 @@ class TetrisAppearance:
 
     def look(self, patches: Image) -> Cells:
         changes = differences(patches, self.empty)
-        marked = changes @ self._watched > NOISE
+        amounts = changes @ self._watched
+        marked = amounts > NOISE
         marked &= ~self._uncover(patches, marked)
         painted = np.sort(changes[..., self.footprint], axis=-1)
         least = painted[..., int(UNPAINTED_SHARE * painted.shape[-1])]
@@ -83,7 +87,8 @@ class TetrisAppearance:
         blocks, ghosts = np.zeros_like(marked), np.zeros_like(marked)
         blocks[marked], ghosts[marked] = self.palette.judge(tints[marked])
         filled = strong | blocks | covered & (least >= EVEN_SHARE * most)
-        masks = (marked, filled, strong & ~self.guessed | blocks, blocks, ghosts)
+        entered = marked & (amounts > ENTERED_SHARE * self.contrast)
+        masks = (marked, entered, filled, strong & ~self.guessed | blocks, blocks, ghosts)
         leeway = np.maximum(SAME_TINT, ALIKE_SHARE * least).astype(np.float32)
         return Cells(
             self.well,
@@ -93,6 +98,10 @@ class TetrisAppearance:
             self.bold_ghost.value > 0,
             *map(self.well.pack, masks),
         )
+
+    def clutter(self, patches: Image) -> int:
+        """How many cells are not as when empty. A misplaced grid has more."""
+        return int((differences(patches, self.empty) @ self._watched > NOISE).sum())
 
     def _uncover(self, patches: Image, marked: Flags) -> Flags:
         """Mend cells that were learnt with something on them, once they look like those above."""

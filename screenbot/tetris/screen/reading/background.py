@@ -14,6 +14,7 @@ from screenbot.tetris.screen.reading.colours import (
     nearest,
     tints_of,
 )
+from screenbot.tetris.screen.well import PIECE_CELLS
 
 COMMON_SHARE = 0.2  # of the top third of the board, for a tint to be taken as empty at once
 NEIGHBOUR_HANDICAP = 4.0  # the cell above may be a block, so a common tint wins a tie
@@ -54,7 +55,9 @@ def guess_under(board: Image, covered: Flags) -> Image:
 
 def block_footprint(clip: Image, empty: Image) -> tuple[Flags, float]:
     """The pixels of a cell that a block paints, and by how much the paler blocks change them."""
-    changes = differences(clip, empty[None]).reshape(-1, SIDE * SIDE).astype(np.float32)
+    every = differences(clip, empty[None]).reshape(len(clip), -1, SIDE * SIDE).astype(np.float32)
+    boldest = every.mean(axis=2).argsort(axis=1)[:, -PIECE_CELLS:]  # others may be a ghost's
+    changes = np.concatenate([frame[cells] for frame, cells in zip(every, boldest, strict=True)])
     changes = changes[changes.mean(axis=1) > SAME_TINT / 2]
     if not len(changes):
         return np.ones(SIDE * SIDE, np.bool_), 0.0

@@ -8,9 +8,10 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import Cells, TetrisAppearance
 from screenbot.tetris.screen.reading.costs import SteadinessFilter, TetrisCosts, costs_of
 from screenbot.tetris.screen.reading.model import MOTION, TetrisModel, Track
-from screenbot.tracking.beam import BEAM, BeamTracker
+from screenbot.tracking.beam import BEAM, BeamTracker, Estimate
 
 UNEXPLAINED = NoBoard("no stack and piece explain what the board shows")
+MOST_CLUTTER = 10.0  # the cost of stray cells, beyond which a frame teaches no tints
 VOTE_EVERY = 4  # moves, while no tint is new
 
 
@@ -27,14 +28,15 @@ class BoardTracker:
         self, patches: Image, time: float | None = None, actions: Sequence[str] = ()
     ) -> TetrisEstimate | NoBoard:
         cells = self.appearance.look(patches)
-        costs = costs_of(cells, self._steadiness.note(cells, time))
+        stack = self._model.followed.stack if self._model.followed and time else cells.filled
+        costs = costs_of(cells, self._steadiness.note(cells, time), stack)
         estimate = self._beam.update(costs, actions, time)
         if estimate is None:
             return UNEXPLAINED
         before, track = self._model.followed, estimate.state
         self._model.followed = track
         if before and track.run == before.run + 1 and track.stack == before.stack:
-            self._learn(costs, track, before)
+            self._learn(costs, estimate, before)
         return TetrisEstimate(
             well=self._well,
             stack=track.stack,
@@ -45,13 +47,15 @@ class BoardTracker:
             lines=track.lines,
             locks=track.locks,
             locked=track.locked,
+            is_sound=estimate.contradicted <= BEAM.restart,
             is_clean=estimate.contradicted + estimate.omitted <= BEAM.restart,
             is_crisp=_is_crisp(track, cells),
+            margin=estimate.margin,
         )
 
-    def _learn(self, costs: TetrisCosts, track: Track, before: Track) -> None:
+    def _learn(self, costs: TetrisCosts, estimate: Estimate[Track], before: Track) -> None:
         """A piece has moved over a stack that has not, so each cell has shown what it is."""
-        well, cells, appearance = self._well, costs.cells, self.appearance
+        well, cells, appearance, track = self._well, costs.cells, self.appearance, estimate.state
         drawn = track.stack | track.piece | track.ghost | track.blur
         if track.run >= MOTION.settled_run:
             strays = costs.steady.marked & ~drawn & ~well.around(drawn & ~track.stack)
@@ -62,7 +66,7 @@ class BoardTracker:
             is_new or track.run % VOTE_EVERY == 0
         ):
             return
-        if not (track.piece and _is_crisp(track, cells)):
+        if not (track.piece and _is_crisp(track, cells)) or estimate.omitted > MOST_CLUTTER:
             return
         tint = cells.like(track.piece)
         if well.fall(track.piece, track.stack) and not track.piece & ~tint:
@@ -78,6 +82,6 @@ class BoardTracker:
 
 def _is_crisp(track: Track, cells: Cells) -> bool:
     """A glow shows on all sides of a piece, and a slide only above or below it."""
-    piece, loose = track.piece, cells.marked & ~track.piece & ~track.stack & ~track.ghost
+    piece, loose = track.piece, cells.entered & ~track.piece & ~track.stack & ~track.ghost
     ends = [loose & moved for moved in (piece << cells.well.stride, piece >> cells.well.stride)]
-    return not piece & ~cells.filled and (all(ends) or not (any(ends) or track.blur))
+    return not piece & ~cells.filled and (all(ends) or not (any(ends) or track.blur & loose))

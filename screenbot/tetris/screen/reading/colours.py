@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Grid
-from screenbot.vision.cells import PIXELS_PER_TAP, board_image
+from screenbot.vision.cells import board_image
 
 SIDE = 6
+PIXELS_PER_TAP = 1.6
 SAME_TINT = 14.0  # levels of 255: above what scaling and compression do to a cell's mean
 RIM_WEIGHT = 0.3  # neighbours and grid lines bleed into the rim, so it counts for less
 
@@ -21,11 +22,11 @@ _TINTING = np.kron(_ZONES.reshape(-1, 2), np.eye(3)).astype(np.float32)
 
 
 def patches_of(frame: Frame, grid: Grid) -> Image:
-    if min(grid.cell_width, grid.cell_height) > SIDE * PIXELS_PER_TAP:
-        image = board_image(frame, grid, SIDE)
-    else:  # one tap a pixel would catch a small block's thin lines in some cells and not others
-        fine = board_image(frame, grid, 2 * SIDE)
-        image = np.asarray(cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    """Enough readings go into each point for a line one pixel wide to count wherever it falls."""
+    taps = 2 if min(grid.cell_width, grid.cell_height) <= 2 * SIDE * PIXELS_PER_TAP else 4
+    image = board_image(frame, grid, taps * SIDE)
+    for _ in range(taps // 2):  # halving has a fast path in OpenCV
+        image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     return np.ascontiguousarray(image.reshape(grid.rows, SIDE, grid.cols, SIDE, 3).swapaxes(1, 2))
 
 

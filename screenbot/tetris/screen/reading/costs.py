@@ -20,6 +20,11 @@ class Evidence(NamedTuple):
     block_tint: float
     ghost_tint: float
 
+    def discounted(self, trust: float) -> "Evidence":
+        """Among many stray marks, a mark in no known tint says little."""
+        marked, filled, bold = (cost * trust for cost in self[1:4])
+        return Evidence(self.blank, marked, filled, bold, self.block_tint, self.ghost_tint)
+
 
 EVIDENCE = {
     BLOCK: Evidence(4.5, 0.2, -1.5, -2.5, -4.5, 1.0),
@@ -30,6 +35,7 @@ EVIDENCE = {
 }
 BOLD_GHOST = EVIDENCE[GHOST]._replace(block_tint=-4.5)
 OMITTED = Evidence(0.0, 0.5, 1.5, 2.5, 4.5, 0.5)
+USUAL_STRAYS = 10  # cells of unknown tint outside the stack: a new piece and its ghost
 STEADY_SECONDS, STRANGE_SECONDS = 0.25, 1.5  # for a known look and for any other: beyond an effect
 
 
@@ -83,13 +89,16 @@ class TetrisCosts(CellCosts):
         return sum([cost * (mask & kind).bit_count() for cost, kind in pairs]) if mask else 0.0
 
 
-def costs_of(cells: Cells, steady: Steady) -> TetrisCosts:
+def costs_of(cells: Cells, steady: Steady, stack: int) -> TetrisCosts:
     well, known = cells.well, cells.blocks | cells.ghosts
     faint, bold = cells.marked & ~cells.filled & ~known, cells.bold & ~known
     pale = cells.filled & ~known & ~bold
     kinds = (well.board & ~cells.marked, faint, pale, bold, cells.blocks, cells.ghosts)
     listed = [well.cells(kind) for kind in kinds[1:]]
-    evidence = EVIDENCE | {GHOST: BOLD_GHOST} if cells.bold_ghost else EVIDENCE
+    strays = (cells.marked & ~known & ~stack & ~well.around(cells.filled)).bit_count()
+    trust = 1 / (1 + max(0, strays - USUAL_STRAYS) / USUAL_STRAYS)
+    usual = EVIDENCE | {GHOST: BOLD_GHOST} if cells.bold_ghost else EVIDENCE
+    evidence = {label: costs.discounted(trust) for label, costs in usual.items()}
 
     def by_cell(costs: Evidence) -> dict[tuple[int, int], float]:
         return {cell: cost for cost, kind in zip(costs[1:], listed, strict=True) for cell in kind}

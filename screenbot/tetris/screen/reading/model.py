@@ -20,15 +20,15 @@ MOST_FULL_ROWS = 4
 class MotionParameters:
     """Prior costs, as logs of odds. Of a pair, the second holds after the key for it."""
 
-    steer: tuple[float, float] = (0.8, 0.2)  # a shift or a turn
+    steer: tuple[float, float] = (2.0, 0.8)  # a shift or a turn
     each_row: tuple[float, float] = (0.25, 0.03)  # of a fall
     rise: float = 0.5  # each row, as in a kick or a bounce
-    swap: tuple[float, float] = (4.5, 1.5)  # another piece, or none, on the same stack
+    swap: tuple[float, float] = (7.0, 1.5)  # another piece, or none, on the same stack
     lock: tuple[float, float] = (6.0, 0.0)  # straight down from where the piece was
     lock_elsewhere: float = 6.0
     garbage: float = 5.0
     spawn: float = 0.5
-    depth: tuple[float, float] = (1.5, 0.2)  # each row that a new piece is too low: timed, and not
+    depth: tuple[float, float] = (3.0, 0.2)  # each row that a new piece is too low: timed, and not
     spawn_rows: int = 4  # within which a new piece shows
     fastest_fall: float = 6.0  # rows a second that it may have come unseen
     unseen: float = 0.3  # each frame with no piece, or with one that does not show whole
@@ -92,9 +92,10 @@ class TetrisModel:
 
     def explains(self, estimate: Estimate[Track], now: float | None) -> bool:
         track, well, (base, per_block) = estimate.state, self._well, MOTION.contradicted
+        is_in_play = track.shows_piece and track.life == (self.followed or track).life
         return (
             estimate.contradicted <= base + per_block * track.stack.bit_count()
-            and estimate.omitted <= MOTION.omitted[track.shows_piece] * well.cols * well.rows
+            and estimate.omitted <= MOTION.omitted[is_in_play] * well.cols * well.rows
             and well.full_rows(track.stack) <= MOST_FULL_ROWS
         )
 
@@ -119,8 +120,8 @@ class TetrisModel:
     def initial(self, costs: TetrisCosts, now: float | None) -> Iterator[tuple[Track, float]]:
         well, last, steady = self._well, self.followed, costs.steady
         if last is None or now is None or last.run < MOTION.settled_run:
-            drawn = last.stack | last.piece if last else None
-            stack, piece, ghost = likeliest_stack(costs.cells, drawn)
+            before = last.stack | last.piece if last else None
+            stack, piece, ghost = likeliest_stack(costs.cells, before)
             for each in {stack, stack | ghost}:
                 track, prior = self._carried_on(each, now), MOTION.cold_start
                 prior += MOTION.spawn * (each != stack)

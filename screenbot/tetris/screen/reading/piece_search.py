@@ -50,7 +50,7 @@ def drawings(costs: TetrisCosts, stack: int) -> list[Drawing]:
         piece, shadow = whole & well.board, well.dropped(whole, stack) & well.board
         blur = _blur(well, whole, loose & ~shadow) if piece & ~cells.blocks else 0
         ghost = shadow & ~piece
-        if (ghost & ~loose).bit_count() > (piece == whole):
+        if (ghost & ~loose).bit_count() > (ghost.bit_count() // 2 if piece == whole else 0):
             ghost = 0
         if pose := well.pose(whole):
             shown[piece, ghost & loose, blur].append(pose)

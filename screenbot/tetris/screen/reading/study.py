@@ -11,12 +11,13 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import TetrisAppearance
 from screenbot.tetris.screen.reading.background import block_footprint, empty_board, uncovered
 from screenbot.tetris.screen.reading.board_tracker import BoardTracker
-from screenbot.tetris.screen.reading.colours import SAME_TINT, apart, tints_of
+from screenbot.tetris.screen.reading.colours import MIDDLE, SAME_TINT, apart, tints_of
 
 MOST_PICTURES = 48
 LEAST_MOVING_SHARE = 0.25  # of the changes seen, that must be a piece on the move
 MOST_FLOATING_SHARE = 0.4
 TALL, SQUAT_FALLS = 1.4, 3  # a squat box may be a preview, where one change can pass for a fall
+OUTLINE_FALLS = 5  # thin outlines are read only on an exact grid, which takes more to measure
 CHECK_BOX = "Check the board's box and its columns and rows (--region, --grid)."
 
 
@@ -41,7 +42,10 @@ def study(appearance: TetrisAppearance, clip: Image) -> None:
     steps = [(a, b) for a, b in pairwise(seen) if (a.stack, a.piece) != (b.stack, b.piece)]
     moves = [(a, b) for a, b in steps if a.piece and b.piece and a.stack == b.stack and b.is_clean]
     rows, cols = clip.shape[1:3]
-    if sum(_fell(*move) for move in moves) < (1 if rows >= TALL * cols else SQUAT_FALLS):
+    falls = 1 if rows >= TALL * cols else SQUAT_FALLS
+    if not appearance.footprint[MIDDLE.ravel()].any():
+        falls = OUTLINE_FALLS
+    if sum(_fell(*move) for move in moves) < falls:
         raise Unsure(
             "No piece of four cells was seen to fall. Let the game run for a few seconds. "
             f"If it is running: {CHECK_BOX}"

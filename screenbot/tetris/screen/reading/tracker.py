@@ -21,6 +21,7 @@ from screenbot.tetris.screen.reading.looks import appearance_of, looks_of
 from screenbot.tetris.screen.reading.previews import read_panel
 from screenbot.tetris.screen.reading.study import differ, first_appearance, study
 from screenbot.tetris.screen.reading.survey import HOLD, MOST_LOOKS, NEXT, PanelFinder
+from screenbot.vision.registration import Registration
 
 UNKNOWN_LOOKS = NoBoard("the board's looks are not known yet: waiting for a piece to fall")
 KEY_SECONDS = 0.4  # within which a key shows its effect
@@ -61,15 +62,19 @@ class TetrisTracker:
         """When each action was last sent."""
         self._lost: deque[Image] = deque(maxlen=LOST_PICTURES)
         self._lost_count = 0
+        self._registration, self._rested_at = Registration(self._grid), -1
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisEstimate | NoBoard:
-        patches, now = patches_of(frame, self._grid), frame.time or 0.0
+        (patches, is_at_rest), now = self._patches(frame), frame.time or 0.0
         self._pressed |= {self._meanings.get(key, key): now for key in keys}
         actions = [action for action, time in self._pressed.items() if now - time < KEY_SECONDS]
         seen = self._board.read(patches, frame.time, actions) if self._board else UNKNOWN_LOOKS
         if isinstance(seen, TetrisEstimate) and seen.poses:
             self._lost.clear()
             self._lost_count = 0
+            if is_at_rest and seen.is_clean and seen.locks != self._rested_at:
+                self._registration.rests(frame)
+                self._rested_at = seen.locks
         elif appearance := self._new_appearance(patches, isinstance(seen, NoBoard)):
             self._board = self._board or BoardTracker(appearance)
             self._board.appearance = appearance
@@ -85,6 +90,13 @@ class TetrisTracker:
             return profile
         looks = looks_of(self._board.appearance, seek_panels=self._survey is not None)
         return profile.changed(looks=looks, panels=profile.panels | self._areas)
+
+    def _patches(self, frame: Frame) -> tuple[Image, bool]:
+        """Those of the board where it now lies, and whether that is its own place."""
+        patches = patches_of(frame, self._grid)
+        if self._board is None or (moved := self._registration.locate(frame)) == self._grid:
+            return patches, True
+        return min(patches, patches_of(frame, moved), key=self._board.appearance.clutter), False
 
     def _new_appearance(self, patches: Image, blind: bool) -> TetrisAppearance | None:
         """Learnt from nothing, if a piece falls in pictures that the old looks cannot read."""
