@@ -1,16 +1,17 @@
 """Where a board that sways or shakes lies in each frame."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.geometry import Grid
 
-REACH = 0.45  # cells. Any further, and the grid's lines would match their neighbours
+REACH = 0.8  # cells. The view of a board holds one more on each side
 LINES = 11  # read across the board for each profile. Their median leaves out the pieces
-MOST_MISMATCH = 40  # levels of 255 that one pixel can count for
-LEAST_GAIN = 0.8  # share of the mismatch at rest that a shift must come under
+LEAST_SHIFT = 0.4  # pixels
 
 Profile = NDArray[np.int16]
 
@@ -28,34 +29,36 @@ class Registration:
         self._at_rest = self._profiles(frame)
 
     def locate(self, frame: Frame) -> Grid:
-        profiles = self._profiles(frame) if self._at_rest else []
+        grid, profiles = self._grid, self._profiles(frame) if self._at_rest else []
         if not profiles or list(map(len, profiles)) != list(map(len, self._at_rest)):
-            return self._grid
+            return grid
         right, down = map(self._shift, self._at_rest, profiles)
-        grid, box = self._grid, self._grid.box
-        return Grid(
-            Box(box.left + right, box.top + down, box.width, box.height), grid.cols, grid.rows
-        )
+        box = replace(grid.box, left=grid.box.left + right, top=grid.box.top + down)
+        return Grid(box, grid.cols, grid.rows)
 
     def _profiles(self, frame: Frame) -> list[Profile]:
-        """The brightness across the board and down it, from a little outside."""
-        image = frame.cropped(self._grid.box.grown(2 * self._reach)).image
-        if min(image.shape[:2]) <= 4 * self._reach + LINES:
+        """The steps in brightness across the board and down it, from a little outside."""
+        reach = self._reach
+        green = frame.cropped(self._grid.box.grown(reach)).image[..., 1]
+        if min(green.shape) <= 2 * reach + LINES:
             return []
         profiles = []
-        for view in (image, image.swapaxes(0, 1)):
-            places = np.linspace(2 * self._reach, len(view) - 2 * self._reach, 2 * LINES + 1)[1::2]
-            lines = view[places.astype(int)].max(axis=2)
-            profiles.append(np.sort(lines, axis=0)[LINES // 2].astype(np.int16))
+        for view in (green, green.T):
+            places = np.linspace(reach, len(view) - reach, 2 * LINES + 1)[1::2].astype(int)
+            levels = np.sort(view[places], axis=0)[LINES // 2].astype(np.int16)
+            profiles.append(levels[2:] - levels[:-2])
         return profiles
 
     def _shift(self, at_rest: Profile, now: Profile) -> float:
-        reach = self._reach
-        inner = at_rest[reach : len(at_rest) - reach]
-        gaps = np.abs(sliding_window_view(now, len(inner)) - inner)
-        mismatch = np.minimum(gaps, MOST_MISMATCH).sum(axis=1)
-        best = int(mismatch.argmin())
-        if mismatch[best] >= LEAST_GAIN * mismatch[reach] or best in (0, 2 * reach):
+        if np.array_equal(at_rest, now):
             return 0
+        reach = self._reach
+        shifted = sliding_window_view(np.pad(now, reach), len(now))
+        # Only the edges of the board at rest count, since a stack adds its own.
+        mismatch = (np.abs(shifted - at_rest) - np.abs(shifted)).sum(axis=1)
+        best = int(mismatch.argmin())
+        if mismatch[best] == mismatch[reach] or best in (0, 2 * reach):
+            best = reach
         before, least, after = mismatch[best - 1 : best + 2].tolist()
-        return float(best - reach + (before - after) / (2 * (max(before, after) - least) or 1))
+        shift = best - reach + (before - after) / (2 * max(before - least, after - least, 1))
+        return float(shift) if abs(shift) >= LEAST_SHIFT else 0

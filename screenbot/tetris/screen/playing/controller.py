@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from screenbot import tetris
-from screenbot.control.key_map import SILENT
 from screenbot.stages import PilotOptions, Plan
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
@@ -157,9 +156,11 @@ class PieceController:
             self.tally.forget(view.seen)
         elif trial[1] in DROPS:
             self._dropping(view, pose)
-        view = yield from self.discovery.run(view, trial, pose)
+        view, has_dropped = yield from self.discovery.run(view, trial, pose)
         if self.keypad.map.keys.get(Action.HOLD) == trial[0]:
             self.queue.swapped(pose.shape.kind)
+        elif has_dropped:
+            view = yield from self.descent.await_lock(view, may_tap=False)
         return view
 
     def _situation(self, seen: TetrisEstimate, pose: Pose, tries: int, can_swap: bool) -> Situation:
@@ -216,21 +217,21 @@ class PieceController:
             view = yield from keypad.wait(view, early)
         seen = view.seen
         landing, locked = well.landing(pose, seen.stack), self._dropping(view, pose)
-        if keypad.has(Action.HARD_DROP):
-            keypad.press(view, [Action.HARD_DROP], least=PLAY.shortest_drop)
+        action = Action.HARD_DROP if keypad.has(Action.HARD_DROP) else Action.SOFT_DROP
+        if action is Action.HARD_DROP or (self.descent.is_instant and keypad.has(action)):
+            keypad.press(view, [action], least=PLAY.shortest_drop)
             try:
                 view = yield
                 self._plan_ahead(seen, well.cleared(locked))
-                view = yield from self._await_landing(view, pose, landing)
+                view, has_landed = yield from self._await_landing(view, action, pose, landing)
             except PieceLocked:
-                keypad.map.worked(Action.HARD_DROP)
+                keypad.map.worked(action)
                 raise
         else:
             view = yield from self.descent.land(view, pose)
-        if view.seen.pose in (landing, None):
-            may_tap = not keypad.has(Action.HARD_DROP) or self.rules.spawns_hidden
-            view = yield from self.descent.await_lock(view, landing, may_tap=may_tap)
-        return view
+            has_landed = view.seen.pose in (landing, None)
+        may_tap = action is Action.SOFT_DROP or self.rules.spawns_hidden
+        return (yield from self.descent.await_lock(view, may_tap=may_tap)) if has_landed else view
 
     def _dropping(self, view: Observation, pose: Pose) -> int:
         """Note a drop. Returns the stack with the piece on it."""
@@ -240,18 +241,21 @@ class PieceController:
         self.queue.dropping(seen)
         return locked
 
-    def _await_landing(self, view: Observation, pose: Pose, landing: Pose) -> Routine[Observation]:
+    def _await_landing(
+        self, view: Observation, action: Action, pose: Pose, landing: Pose
+    ) -> Routine[tuple[Observation, bool]]:
+        """With False if the key was lost."""
         keypad, row = self.keypad, pose.row
         while True:
             seconds = PLAY.drop + keypad.pace.patience
             view = yield from keypad.until(view, lambda seen: seen.pose == landing, seconds)
-            if (now := view.seen.pose) == landing:
-                return view
+            if (now := view.seen.pose) == landing or not view.seen.poses:
+                return view, True
             if now is None or now.row < row + PLAY.sliding:
                 self.steering.missed_keys += 1
-                key = keypad.map.keys[Action.HARD_DROP]
-                keypad.map.weigh(key, Action.HARD_DROP, SILENT * bool(now and now != pose))
-                return view
+                if now != pose:
+                    keypad.silent(action)
+                return view, False
             row = now.row
 
 

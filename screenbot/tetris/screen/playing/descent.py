@@ -75,6 +75,8 @@ class Descent:
             keypad.hold(view, Action.SOFT_DROP)
             view = yield from keypad.until_moved(view, DESCENT.repeat_delay)
             keypad.scheduler.stop()
+            if view.seen.poses == poses and view.is_running and min(map(view.seen.fall, poses)):
+                keypad.silent(Action.SOFT_DROP)
         return view
 
     def land(self, view: Observation, pose: Pose) -> Routine[Observation]:
@@ -100,7 +102,7 @@ class Descent:
             aim = min(aim, left)
             if aim > 0 and left - aim < DESCENT.most_in_flight:
                 aim -= 1
-                keypad.press(view, [Action.SOFT_DROP])
+                keypad.repeat(Action.SOFT_DROP)
                 view = yield from keypad.until(view, lambda s: _rows_left(s, landing) <= 0, 0)
                 continue
             view = yield from keypad.until_moved(view, keypad.pace.patience)
@@ -129,21 +131,16 @@ class Descent:
             view = yield from self._patter(view, landing)
         return view
 
-    def await_lock(
-        self, view: Observation, landing: Pose, *, may_tap: bool
-    ) -> Routine[Observation]:
+    def await_lock(self, view: Observation, *, may_tap: bool) -> Routine[Observation]:
         """Taps may lock the piece and show the next, or put both off. Returns if it does not."""
         keypad, began, may_tap = self._keypad, view.now, may_tap and self._can_step
         is_tapping = may_tap and self._lock_taps.choose()
 
-        def has_left(seen: TetrisEstimate) -> bool:
-            return bool(seen.poses) and not seen.pose_at(landing)
-
         try:
             for _ in range(DESCENT.lock_taps * is_tapping):  # singly, so the next gets one at most
                 keypad.press_firmly(view, Action.SOFT_DROP)
-                view = yield from keypad.until(view, has_left, 1.5 * keypad.pace.latency)
-            return (yield from keypad.until(view, has_left, DESCENT.lock_seconds))
+                view = yield from keypad.wait(view, 1.5 * keypad.pace.latency)
+            return (yield from keypad.wait(view, DESCENT.lock_seconds))
         except PieceLocked as locked:
             if may_tap and locked.view.seen.lines == view.seen.lines:
                 self._lock_taps.record(is_tapping, locked.view.now - began)

@@ -1,6 +1,5 @@
 """Finding a game's keys by pressing one at a time, and seeing what the piece does."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -30,7 +29,9 @@ class TrialParameters:
     room: int = 3  # rows of free fall that any trial needs
     leap: int = 5  # rows beyond gravity's, at which a key has dropped the piece
     usual_gravity: float = 0.5  # seconds a row, until it has been timed
-    most_pushes: int = 5
+    slow_gravity: float = 0.6  # seconds for which a fall is awaited
+    prompt_fall: tuple[float, float] = (0.8, 3.0)  # log odds: under fast gravity, and slow
+    most_pushes: int = 3
 
 
 TRIALS = TrialParameters()
@@ -118,15 +119,21 @@ class KeyDiscovery:
                 return False
         return seen.fall(pose) >= (TRIALS.leap + TRIALS.room if action in DROPS else TRIALS.room)
 
-    def run(self, view: Observation, trial: Trial, before: Pose) -> Routine[Observation]:
-        (key, hoped), keypad, sent = trial, self._keypad, view.now
+    def run(
+        self, view: Observation, trial: Trial, before: Pose
+    ) -> Routine[tuple[Observation, bool]]:
+        """With True if the key has dropped the piece."""
+        (key, hoped), keypad = trial, self._keypad
+        if hoped is Action.SOFT_DROP:  # just after a fall, gravity cannot be taken for the key
+            view = yield from keypad.until_moved(view, TRIALS.slow_gravity)
+            before = view.seen.pose_at(before) or before
+        sent = view.now
         tap = TRIALS.push if hoped is Action.SOFT_DROP else TRIALS.tap
         keypad.scheduler.tap([[key]], max(tap, keypad.pace.tap), None)
         self._running = trial
         was_running, prompt = view.is_running, tap + keypad.pace.latency
         patience = max(TRIALS.patience, 2 * keypad.pace.patience)
         self._tries[trial] += 1
-        answered = sent
 
         def is_changed(seen: TetrisEstimate) -> bool:
             return seen.pose is not None and self._effect(seen, before, hoped, patience) is not None
@@ -135,14 +142,17 @@ class KeyDiscovery:
             view = yield from keypad.until(view, is_changed, prompt)
             fell = (view.seen.pose_at(before) or before).row > before.row
             view = yield from keypad.until(view, is_changed, patience - prompt)
-            if is_changed(view.seen):  # a piece that glides is misread on its way
-                answered = view.captured
-                view = yield from keypad.wait(view, TRIALS.settle * (not self._given))
-            effect = self._effect(view.seen, before, hoped, patience)
-            if effect is Action.SOFT_DROP:  # if it does not lock soon
-                view = yield from keypad.wait(view, keypad.pace.patience * (hoped is effect))
+            effect, answered = self._effect(view.seen, before, hoped, patience), view.captured
+            if effect is Action.SOFT_DROP and hoped is effect:  # unless it locks at once
+                view = yield from keypad.wait(view, keypad.pace.patience)
+            elif effect and effect is not Action.SOFT_DROP and not self._given:
+                view = yield from keypad.wait(view, TRIALS.settle)  # it is misread as it glides
+                effect = self._effect(view.seen, before, hoped, patience)
         except PieceLocked:
-            if view.seen.fall(before) > TRIALS.leap:
+            if self._given.get(Action.SOFT_DROP) == key:
+                self._map.saw(key, hoped)
+                self._descent.is_instant = True
+            elif view.seen.fall(before) > TRIALS.leap:
                 self._map.saw(key, Action.HARD_DROP)
             raise
         except GeneratorExit:
@@ -151,8 +161,8 @@ class KeyDiscovery:
         finally:
             self._running = None
         if effect is None and hoped is Action.SOFT_DROP and fell:
-            chance = prompt / (self._gravity.seconds or TRIALS.usual_gravity)
-            self._map.weigh(key, hoped, -math.log(min(chance, 0.8)))
+            is_telling = (self._gravity.seconds or TRIALS.usual_gravity) > prompt + TRIALS.tap
+            self._map.weigh(key, hoped, TRIALS.prompt_fall[is_telling])
         elif effect is None:
             self._map.weigh(key, hoped, SILENT * was_running)
             self._tries[trial] -= not was_running and trial[1] not in SHIFTS
@@ -163,7 +173,7 @@ class KeyDiscovery:
             self._descent.is_instant |= effect is Action.SOFT_DROP
             if effect not in DROPS and answered > sent:
                 keypad.pace.answered(answered - sent)
-        return view
+        return view, effect is Action.SOFT_DROP
 
     def _effect(
         self, seen: TetrisEstimate, before: Pose, hoped: Action, seconds: float
@@ -172,7 +182,7 @@ class KeyDiscovery:
         if after := seen.pose_at(before):
             unaided = seconds / (self._gravity.seconds or TRIALS.usual_gravity)
             is_leap = after.row - before.row >= min(TRIALS.leap + unaided, seen.fall(before))
-            is_down = is_leap and (hoped is not Action.SOFT_DROP or not seen.fall(after))
+            is_down = is_leap and (hoped is not Action.SOFT_DROP or seen.fall(after) <= 1)
             return Action.SOFT_DROP if is_down else None
         after = next((pose for pose in seen.poses if pose.shape.kind is before.shape.kind), None)
         if after is None:

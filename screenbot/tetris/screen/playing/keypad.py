@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from screenbot.control.key_map import KeyMap
+from screenbot.control.key_map import SILENT, KeyMap
 from screenbot.control.scheduler import KeyScheduler
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
@@ -24,16 +24,26 @@ class Keypad:
     def has(self, action: Action) -> bool:
         return action in self.map.keys
 
+    def silent(self, action: Action) -> None:
+        """Its key had no effect, though the game was running."""
+        if self.has(action):
+            self.map.weigh(self.map.keys[action], action, SILENT)
+
     def press(self, view: Observation, *lanes: Sequence[Action], least: float = 0.0) -> None:
-        keys = [[self.map.keys[action] for action in lane] for lane in lanes]
+        keys = [self._keys(lane) for lane in lanes]
         self.scheduler.tap(keys, max(least, self.pace.tap), self._cause(view))
 
     def press_firmly(self, view: Observation, action: Action) -> None:
         """For a key whose loss would cost much time."""
         self.press(view, [action], least=SURE_TAP)
 
+    def repeat(self, action: Action) -> None:
+        """One tap of a series, which answers nothing on the screen."""
+        self.scheduler.tap([self._keys([action])], self.pace.tap, None)
+
     def hold(self, view: Observation, action: Action) -> None:
-        self.scheduler.hold(self.map.keys[action], self._cause(view))
+        for key in self._keys([action]):
+            self.scheduler.hold(key, self._cause(view))
 
     def until(
         self, view: Observation, done: Callable[[TetrisEstimate], object], seconds: float
@@ -53,6 +63,10 @@ class Keypad:
 
     def wait(self, view: Observation, seconds: float) -> Routine[Observation]:
         return (yield from self.until(view, lambda _: False, seconds))
+
+    def _keys(self, actions: Sequence[Action]) -> list[str]:
+        """A key may have been given up since its action was planned."""
+        return [self.map.keys[action] for action in actions if self.has(action)]
 
     def _cause(self, view: Observation) -> float | None:
         answered, self._answered = self._answered, view.captured

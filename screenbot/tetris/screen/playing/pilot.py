@@ -89,6 +89,7 @@ class TetrisPilot:
             self._newest = _state(seen), captured
         captured = self._newest[1]
         is_sure = seen.is_crisp and seen.margin >= SURE_MARGIN[seen.is_clean]
+        is_sure |= bool(last and _has_only_fallen(last.seen, seen))
         if last and _state(seen) == _state(last.seen):
             self._view = last._replace(seen=seen, now=now)
         elif last and not is_sure and now - captured < DOUBT_SECONDS:
@@ -130,3 +131,7 @@ class TetrisPilot:
 
 def _state(seen: TetrisEstimate) -> object:
     return seen.locks, seen.stack, seen.poses
+
+
+def _has_only_fallen(before: TetrisEstimate, after: TetrisEstimate) -> bool:
+    return before.stack == after.stack and bool(before.pose and after.pose_at(before.pose))

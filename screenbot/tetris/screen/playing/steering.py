@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from screenbot.control.key_map import SILENT
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.playing.descent import Descent
@@ -73,7 +72,9 @@ class Steering:
 
     def _first_answer(self, view: Observation, start: Pose) -> Routine[Observation]:
         keypad = self._keypad
-        view = yield from keypad.until(view, lambda _: keypad.scheduler.began is not None, 0)
+        view = yield from keypad.until(
+            view, lambda _: not keypad.scheduler.sending or keypad.scheduler.began, 0
+        )
         sent = keypad.scheduler.began or view.now
 
         def has_moved(seen: TetrisEstimate) -> bool:
@@ -116,6 +117,9 @@ class Steering:
             rules.saw_turn(view.seen.well, view.seen.stack, before, action, after)
             keypad.map.worked(action)
         elif after.shape is before.shape.turned(-QUARTERS[action]):
+            view = yield from keypad.wait(view, RETRY_SECONDS)  # it may have been read in mid-turn
+            if not view.seen.pose_at(after):
+                return view, False
             self._swap_turn_keys(action)
         else:
             return view, False
@@ -154,8 +158,6 @@ class Steering:
             view = yield from self._first_answer(view, pose)
             if not view.seen.pose_at(pose):
                 return view
-        elif view.is_running and pose.place == start.place and keypad.has(keys[0]):
-            keypad.map.weigh(keypad.map.keys[keys[0]], keys[0], SILENT / 2)
         lowered = rules.path(seen.well, seen.stack, start._replace(row=pose.row), keys)
         fell_beside_block = len(lowered) < len(path)
         if fell_beside_block or (pose.shape is goal.shape and rules.doubt(path, keys)):

@@ -38,6 +38,7 @@ class Cells:
     """How far another cell's tint may be from each cell's, in the same piece."""
     bold_ghost: bool
     """Whether a ghost can look just like a block, as one that pulses does."""
+    lacks_ghost: bool
     marked: int
     """Not as when empty: blocks, ghosts, text and sparks."""
     entered: int
@@ -67,6 +68,7 @@ class TetrisAppearance:
         self.empty, self.guessed = empty, guessed
         self.footprint, self.contrast = footprint, contrast
         self.palette = TintVotes()
+        self.has_ghost = Odds()
         self.bold_ghost = Odds(-2)
         """That a ghost can look just like a block."""
         self.well = Well(guessed.shape[1], guessed.shape[0])
@@ -90,14 +92,8 @@ class TetrisAppearance:
         entered = marked & (amounts > ENTERED_SHARE * self.contrast)
         masks = (marked, entered, filled, strong & ~self.guessed | blocks, blocks, ghosts)
         leeway = np.maximum(SAME_TINT, ALIKE_SHARE * least).astype(np.float32)
-        return Cells(
-            self.well,
-            patches,
-            tints,
-            leeway,
-            self.bold_ghost.value > 0,
-            *map(self.well.pack, masks),
-        )
+        ghost = self.bold_ghost.value > 0, self.has_ghost.verdict is False
+        return Cells(self.well, patches, tints, leeway, *ghost, *map(self.well.pack, masks))
 
     def clutter(self, patches: Image) -> int:
         """How many cells are not as when empty. A misplaced grid has more."""

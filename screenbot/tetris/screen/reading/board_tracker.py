@@ -8,9 +8,11 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import Cells, TetrisAppearance
 from screenbot.tetris.screen.reading.costs import SteadinessFilter, TetrisCosts, costs_of
 from screenbot.tetris.screen.reading.model import MOTION, TetrisModel, Track
+from screenbot.tetris.screen.well import PIECE_CELLS
 from screenbot.tracking.beam import BEAM, BeamTracker, Estimate
 
 UNEXPLAINED = NoBoard("no stack and piece explain what the board shows")
+GHOST_EVIDENCE = -0.5, 1.0  # log odds, for a piece in the air with no ghost and with one
 MOST_CLUTTER = 10.0  # the cost of stray cells, beyond which a frame teaches no tints
 VOTE_EVERY = 4  # moves, while no tint is new
 
@@ -71,6 +73,8 @@ class BoardTracker:
         tint = cells.like(track.piece)
         if well.fall(track.piece, track.stack) and not track.piece & ~tint:
             appearance.palette.vote(cells.tints_in(track.piece), 1)
+        if well.fall(track.piece, track.stack) >= PIECE_CELLS:
+            appearance.has_ghost.weigh(GHOST_EVIDENCE[bool(track.ghost)])
         is_aside = track.poses[0].place != before.poses[0].place
         if track.ghost & tint:
             appearance.bold_ghost.weigh(is_aside or track.ghost != before.ghost)

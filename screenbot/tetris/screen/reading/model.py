@@ -1,5 +1,6 @@
 """The states that a Tetris board can be in, and how likely each is to follow another."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -22,10 +23,13 @@ class MotionParameters:
 
     steer: tuple[float, float] = (2.0, 0.8)  # a shift or a turn
     each_row: tuple[float, float] = (0.25, 0.03)  # of a fall
+    same_ghost: float = -1.5  # one that stays put under the piece, though it may pulse
     rise: float = 0.5  # each row, as in a kick or a bounce
     swap: tuple[float, float] = (7.0, 1.5)  # another piece, or none, on the same stack
-    lock: tuple[float, float] = (6.0, 0.0)  # straight down from where the piece was
+    lock: tuple[float, float] = (2.5, 0.0)  # straight down from where the piece was
     lock_elsewhere: float = 6.0
+    retract: float = 3.0  # taking back the last lock
+    revisable: float = 1.5  # seconds for which that can be done
     garbage: float = 5.0
     spawn: float = 0.5
     depth: tuple[float, float] = (3.0, 0.2)  # each row that a new piece is too low: timed, and not
@@ -63,6 +67,8 @@ class Track:
     lines: int = field(default=0, compare=False)
     locks: int = field(default=0, compare=False)
     locked: int = field(default=0, compare=False)
+    unlocked: "Track | None" = field(default=None, compare=False)
+    """The track just before that lock, which may yet be taken back."""
 
     @property
     def shows_piece(self) -> bool:
@@ -106,6 +112,9 @@ class TetrisModel:
         yield state, MOTION.unseen + MOTION.clearing[1] * bool(self._full(state.stack))
         missing = (state.stack & ~self._full(state.stack) & ~cells.marked).bit_count()
         is_upset = missing or (cells.filled & ~state.stack).bit_count() > 2 * PIECE_CELLS
+        if is_upset and (earlier := state.unlocked) and _age(earlier, now) < MOTION.revisable:
+            for track, prior in self.successors(earlier, costs, actions, now):
+                yield track, prior + MOTION.retract
         for track, prior in [(state, 0.0), *self._locks(state, costs, actions, missing)]:
             stacks = [(track.stack, prior)]
             if self._full(track.stack):
@@ -165,26 +174,26 @@ class TetrisModel:
     ) -> Iterator[tuple[Track, float]]:
         """The state after each place in which its piece may have locked."""
         well, stack = self._well, self._well.cleared(state.stack)
-        kinds = state.pose_kinds or set(Piece)
         loose = costs.cells.filled & ~costs.cells.ghosts & ~stack
         places: dict[int, float] = {}
         if PIECE_CELLS < loose.bit_count() <= 4 * PIECE_CELLS:
             for whole in well.tetrominoes(loose):
                 if not well.fall(whole, stack) and (pose := well.pose(whole)):
                     places[whole] = MOTION.lock_elsewhere + MOTION.swap[0] * (
-                        pose.shape.kind not in kinds
+                        pose.shape.kind not in state.pose_kinds
                     )
         if missing >= PIECE_CELLS and state.poses:
-            clearing = (p for p in well.landings(kinds, stack) if self._full(stack | p))
+            clearing = (p for p in well.landings(state.pose_kinds, stack) if self._full(stack | p))
             places |= dict.fromkeys(clearing, MOTION.lock_elsewhere)
         for pose in (pose for pose in state.poses if well.fits(pose, stack)):
             landed = well.dropped(well.stamp(pose), stack)
             is_due = _is_pushed(actions) or landed == well.stamp(pose)
             places[landed & well.board] = MOTION.lock[is_due]
+        before = replace(state, unlocked=None) if places else None
         for place, prior in places.items():
             rows = well.full_rows(stack | place)
             if place and (rows or costs.total(BLOCK, place) < PIECE_CELLS):
-                counts = (state.run, state.life, state.lines + rows, state.locks + 1, place)
+                counts = (state.run, state.life, state.lines + rows, state.locks + 1, place, before)
                 yield Track(stack | place, 0, 0, 0, (), state.time, *counts), prior
 
     def _raised(self, stack: int, costs: TetrisCosts) -> Iterator[int]:
@@ -223,6 +232,7 @@ class TetrisModel:
             kin = tuple(pose for pose in drawing.poses if pose.shape.kind in was)
             if kin:
                 cost = min(_motion(was[pose.shape.kind], pose, actions) for pose in kin)
+                cost += MOTION.same_ghost * bool(drawing.piece and track.ghost == drawing.ghost > 0)
                 options.append(
                     (drawing.cost + cost, cost, drawing, drawing.poses if holds else kin)
                 )
@@ -235,8 +245,12 @@ class TetrisModel:
 
 def _drawn(track: Track, drawing: Drawing, poses: tuple[Pose, ...], now: float | None) -> Track:
     run = track.run + (bool(track.poses) and poses != track.poses)
-    counts = (now, run, track.life, track.lines, track.locks, track.locked)
+    counts = (now, run, track.life, track.lines, track.locks, track.locked, track.unlocked)
     return Track(track.stack, drawing.piece, drawing.ghost, drawing.blur, poses, *counts)
+
+
+def _age(track: Track, now: float | None) -> float:
+    return math.inf if now is None or track.time is None else now - track.time
 
 
 def _is_pushed(actions: Sequence[str]) -> bool:

@@ -19,6 +19,7 @@ class SearchParameters:
     most_drawings: int = 10
     attached: float = 0.8  # each filled cell beside the piece that nothing accounts for
     ghost_alone: float = 1.0  # a piece that is wholly above the board
+    unexpected_ghost: float = 5.0  # in a game that has shown none
     strays: int = 2  # cells beside a lone ghost of unknown tint, beyond which it is sparks
 
 
@@ -53,13 +54,15 @@ def drawings(costs: TetrisCosts, stack: int) -> list[Drawing]:
         if (ghost & ~loose).bit_count() > (ghost.bit_count() // 2 if piece == whole else 0):
             ghost = 0
         if pose := well.pose(whole):
-            shown[piece, ghost & loose, blur].append(pose)
+            for each in {ghost & loose, 0} if cells.lacks_ghost else [ghost & loose]:
+                shown[piece, each, blur].append(pose)
     for ghost, pose in _lone_ghosts(costs, stack, loose):
         shown[0, ghost, 0].append(pose)
     found = []
     for (piece, ghost, blur), poses in shown.items():
         attached = well.around(piece | blur) & filled & ~ghost
         prior = SEARCH.attached * attached.bit_count() if piece else SEARCH.ghost_alone
+        prior += SEARCH.unexpected_ghost * bool(ghost and cells.lacks_ghost)
         cost = costs.total(PIECE, piece) + costs.total(GHOST, ghost) + costs.total(BLUR, blur)
         found.append(Drawing(piece, ghost, blur, tuple(poses), prior, prior + cost))
     return sorted(found, key=attrgetter("cost"))[: SEARCH.most_drawings]

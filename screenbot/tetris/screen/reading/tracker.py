@@ -61,7 +61,7 @@ class TetrisTracker:
         self._pressed: dict[str, float] = {}
         """When each action was last sent."""
         self._lost: deque[Image] = deque(maxlen=LOST_PICTURES)
-        self._lost_count = 0
+        self._lost_count = self._locks = 0
         self._registration, self._rested_at = Registration(self._grid), -1
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisEstimate | NoBoard:
@@ -81,6 +81,8 @@ class TetrisTracker:
             seen = self._board.read(patches, frame.time, actions)
         if isinstance(seen, NoBoard):
             return seen
+        if seen.locks > self._locks and seen.poses:  # the keys so far were for the last piece
+            self._pressed, self._locks = {}, seen.locks
         self._seek_panels(frame, seen)
         shown = {name: panel.read(frame) for name, panel in self._panels.items()}
         return replace(seen, next=shown.get(NEXT, ()), hold=next(iter(shown.get(HOLD, ())), None))
