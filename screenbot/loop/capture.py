@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Generic
 
 from screenbot.devices import Clock, Frame, Screen
@@ -34,6 +35,9 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         for key in (event.key for event in events if event.down):
             self._pressed.append(key)
             self._screen.pressed(key, self._clock.now())
+
+    def undoing(self, event: KeyEvent) -> KeyEvent:
+        return replace(event, key=self._screen.take_back(event.key))
 
     def look(self) -> Frame | None:
         """Bring `seen` up to date. Returns the frame, or None if its pixels are not new."""

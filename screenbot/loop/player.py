@@ -144,7 +144,7 @@ class Player(Generic[ProfileT, EstimateT]):
     def _press(self, seen: EstimateT | NoBoard) -> tuple[KeyEvent, ...]:
         events = self.pilot.step(seen, self._capture.captured, self._clock.now())
         if isinstance(seen, NoBoard):
-            events = [event for event in events if event.undoes]
+            events = [self._capture.undoing(event) for event in events if event.undoes]
         if not events:
             return ()
         return self._keys.send(events, self._reader.profile.grid.box)

@@ -18,6 +18,7 @@ class ScrollingScreen:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._scroll = 0
+        self._scroll_at_key: dict[str, int] = {}
         self._watch_until = -math.inf
         self._earlier: deque[Frame] = deque(maxlen=2)
 
@@ -27,7 +28,13 @@ class ScrollingScreen:
 
     def pressed(self, key: str, now: float) -> None:
         if key in SCROLLING_KEYS:
-            self._watch_until = now + SCROLL_SECONDS
+            self._watch_until, self._scroll_at_key[key] = now + SCROLL_SECONDS, self._scroll
+
+    def take_back(self, key: str) -> str:
+        """The key that undoes this one: Page Up if it has scrolled the page, and else itself."""
+        before, scroll = self._scroll_at_key.get(key, self._scroll), self._scroll
+        self._scroll, self._watch_until = before, -math.inf
+        return key if scroll == before else "pageup"
 
     def grab(self, box: Box) -> Frame:
         """The part of `box` that is on the screen."""

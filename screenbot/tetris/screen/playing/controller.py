@@ -63,9 +63,12 @@ class PieceController:
         self._drop = _Drop(-1, -math.inf, 0)
         self._ahead: dict[Situation, Route] = {}
 
+    def is_dropping(self, seen: TetrisEstimate) -> bool:
+        return self._drop.locks == seen.locks
+
     def pending_rows(self, seen: TetrisEstimate) -> int:
         """Those that the last drop should clear, if its piece has not been seen to lock."""
-        return self._drop.rows if self._drop.locks == seen.locks else 0
+        return self._drop.rows * self.is_dropping(seen)
 
     def step(self, view: Observation) -> None:
         seen, began, routine = view.seen, self._began, self._routine
@@ -132,7 +135,7 @@ class PieceController:
         keypad, seen = self.keypad, view.seen
         while self._well.full(seen.stack):
             yield
-        if seen.locks == self._drop.locks:  # the drop may still be on its way
+        if self.is_dropping(seen):  # the drop may still be on its way
             view = yield from keypad.wait(view, self._drop.time + 2 * PLAY.drop - view.now)
         if seen.locks == self._piece:  # as may the keys of a routine that was abandoned
             sent = keypad.scheduler.last_press

@@ -1,5 +1,6 @@
 """Finding a game's keys by pressing one at a time, and seeing what the piece does."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from screenbot.tetris.screen.playing.keypad import Keypad
 from screenbot.tetris.screen.playing.observation import Observation, PieceLocked, Routine
 from screenbot.tetris.screen.playing.rule_estimator import QUARTERS, SHIFTS
 from screenbot.tetris.screen.well import Pose
+from screenbot.tracking.odds import LIMIT
 
 Trial = tuple[str, Action]
 """A key, and the action that it is tried for."""
@@ -26,6 +28,7 @@ class TrialParameters:
     push: float = 0.12  # seconds, for a soft drop, which some games read only while it is held
     patience: float = 0.35  # seconds: the least for which an effect is awaited
     settle: float = 0.1  # seconds for which it must last
+    hiding: float = 0.6  # seconds within which a board that goes is the key's doing
     room: int = 3  # rows of free fall that any trial needs
     leap: int = 5  # rows beyond gravity's, at which a key has dropped the piece
     usual_gravity: float = 0.5  # seconds a row, until it has been timed
@@ -46,23 +49,21 @@ class KeyDiscovery:
         self._tries = Counter[Trial]()
         self.suspects: set[Action] = set()
         """The actions that were part of a move which failed."""
-        self._running: Trial | None = None
+        self._pause_key_at = -math.inf
 
     @property
     def has_searched(self) -> bool:
         return any(self._given.get(action) != key for key, action in self._tries)
 
-    @property
-    def is_pushing(self) -> bool:
-        return self._running is not None and self._running[1] in DROPS
-
-    def take_back(self) -> str | None:
-        """The board has gone. Returns the key on trial, if it is one that often pauses a game."""
-        trial = self._running
-        if trial is None or trial[0] != PAUSE_KEY or trial[0] in self._given.values():
+    def take_back(self, hidden_at: float) -> str | None:
+        """The key on trial that has hidden the board then, by a pause or a scroll. Said once."""
+        tried_at, self._pause_key_at = self._pause_key_at, -math.inf
+        if not 0 <= hidden_at - tried_at < TRIALS.hiding or PAUSE_KEY in self._given.values():
             return None
-        self._running, self._tries[trial] = None, _chances(trial)
-        return trial[0]
+        trial = PAUSE_KEY, Action.HARD_DROP
+        self._tries[trial] = _chances(trial)
+        self._map.weigh(*trial, -LIMIT)
+        return PAUSE_KEY
 
     @property
     def wrong_keys(self) -> list[str]:
@@ -130,7 +131,8 @@ class KeyDiscovery:
         sent = view.now
         tap = TRIALS.push if hoped is Action.SOFT_DROP else TRIALS.tap
         keypad.scheduler.tap([[key]], max(tap, keypad.pace.tap), None)
-        self._running = trial
+        if key == PAUSE_KEY:
+            self._pause_key_at = sent
         was_running, prompt = view.is_running, tap + keypad.pace.latency
         patience = max(TRIALS.patience, 2 * keypad.pace.patience)
         self._tries[trial] += 1
@@ -152,14 +154,12 @@ class KeyDiscovery:
             if self._given.get(Action.SOFT_DROP) == key:
                 self._map.saw(key, hoped)
                 self._descent.is_instant = True
-            elif view.seen.fall(before) > TRIALS.leap:
+            elif view.seen.fall(before) > TRIALS.leap and hoped in (*DROPS, *TURNS):
                 self._map.saw(key, Action.HARD_DROP)
             raise
         except GeneratorExit:
-            self._tries[trial] -= trial == self._running
+            self._tries[trial] -= key != PAUSE_KEY
             raise
-        finally:
-            self._running = None
         if effect is None and hoped is Action.SOFT_DROP and fell:
             is_telling = (self._gravity.seconds or TRIALS.usual_gravity) > prompt + TRIALS.tap
             self._map.weigh(key, hoped, TRIALS.prompt_fall[is_telling])

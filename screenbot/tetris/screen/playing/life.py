@@ -31,7 +31,7 @@ class LifeJudge:
         self._last: TetrisEstimate | None = None
         """The latest estimate with a piece."""
         self._seen: TetrisEstimate | None = None
-        self._lines_before = self._cleared = self._moves_since_clear = 0
+        self._first_lock = self._lines_before = self._cleared = self._moves_since_clear = 0
 
     @property
     def is_over(self) -> bool:
@@ -42,8 +42,10 @@ class LifeJudge:
         last = self._last
         if isinstance(seen, TetrisEstimate):
             if last and seen.life != last.life and not self.is_over:
-                self._end(pending, is_wiped=True)
-                return
+                if last.locks > self._first_lock + 1:  # or it was a demo, or a false start
+                    self._end(pending, is_wiped=True)
+                    return
+                self._first_lock, self._lines_before, self._last = seen.locks, 0, seen
             if not self.is_over and seen.is_sound:
                 self._count(seen, now)
             if seen.poses and seen is not last:
@@ -74,7 +76,7 @@ class LifeJudge:
         if self.is_over:
             ended = self._seen or seen
             if not seen.stack or (seen.life, seen.stack) != (ended.life, ended.stack):
-                self._lines_before, self.lines = seen.lines, 0
+                self._first_lock, self._lines_before, self.lines = seen.locks, seen.lines, 0
             self._cleared = 0
             self._count(seen, now)
         self.phase, self.note, self.moved_at = Phase.PLAYING, "", now

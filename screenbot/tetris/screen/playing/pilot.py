@@ -12,7 +12,7 @@ from screenbot.tetris.screen.profile import TetrisProfile
 
 SURE_MARGIN = 5.0, 1.0  # log odds for a state to be acted on at once: amid clutter, and without
 DOUBT_SECONDS = 0.04  # for which any other must last
-PAUSED_SECONDS = 0.7  # for which a picture that is no board has stood still
+GONE_SECONDS = 0.8  # without a board, which is longer than the effects of a drop
 UNREAD_CHANGES, UNREAD_SECONDS = 8, 6.0  # of a board on which no piece has locked as aimed yet
 
 
@@ -24,7 +24,7 @@ class TetrisPilot:
         self._view: Observation | None = None
         self._newest: tuple[object, float] = None, 0.0
         """The tracker's latest state, and when it first showed."""
-        self._pushed_at = 0.0
+        self._pushed_at = self._shown_at = 0.0
         self._unread: list[float] = []
         """When the picture has changed, since a piece last showed."""
         self._was_interrupted = False
@@ -57,7 +57,8 @@ class TetrisPilot:
         elif captured not in self._unread[-1:]:
             self._unread = [*self._unread[:UNREAD_CHANGES], captured]
         if isinstance(seen, NoBoard):
-            return self._hidden(now - captured)
+            return self._hidden(now)
+        self._shown_at = now
         view = self._observe(seen, captured, now)
         if life.phase is Phase.PLAYING:
             controller.step(view)
@@ -97,15 +98,16 @@ class TetrisPilot:
         else:
             is_same_piece = last and seen.locks == last.seen.locks and last.seen.poses
             is_pushed = captured < self._pushed_at + controller.keypad.pace.patience
-            controller.gravity.watch(seen, captured, is_pushed or controller.discovery.is_pushing)
+            controller.gravity.watch(seen, captured, is_pushed or controller.is_dropping(seen))
             controller.tally.watch(seen)
             self._view = Observation(seen, captured, now, bool(is_same_piece))
         return self._view
 
-    def _hidden(self, still: float) -> list[KeyEvent]:
+    def _hidden(self, now: float) -> list[KeyEvent]:
         """The loop lets go of all keys, so a move that was half sent is begun again."""
         controller, scheduler = self._controller, self._controller.keypad.scheduler
-        key = controller.discovery.take_back() if still > PAUSED_SECONDS else None
+        is_gone = now - self._shown_at > GONE_SECONDS
+        key = controller.discovery.take_back(self._shown_at) if is_gone else None
         if key or scheduler.sending or scheduler.is_holding:
             controller.abandon()
         scheduler.forget()
