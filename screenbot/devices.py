@@ -58,6 +58,9 @@ class Keyboard(Protocol):
 
     def click(self, x: float, y: float) -> None: ...
 
+    def scroll(self, x: float, y: float, notches: int) -> None:
+        """Turn the mouse wheel there. Above zero, the page's contents move down."""
+
     def release_all(self) -> None:
         """Let go of every held key. This works even while the fail-safe is tripped."""
 

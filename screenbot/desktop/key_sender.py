@@ -52,6 +52,12 @@ class KeySender:
         with _connection():
             self._gui.click(round(x), round(y))
 
+    def scroll(self, x: float, y: float, notches: int) -> None:
+        units = {"win32": 120, "darwin": 3}.get(sys.platform, 1)  # that pyautogui needs for a notch
+        with _connection():
+            self._gui.moveTo(round(x), round(y))
+            self._gui.scroll(notches * units)
+
     def _has(self, key: str) -> bool:
         """A missing key is 0 on X11 and -1 on Windows, but 0 is A on macOS."""
         code = self._codes.get(key)

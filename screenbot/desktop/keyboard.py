@@ -31,6 +31,9 @@ class RealKeyboard:
     def click(self, x: float, y: float) -> None:
         self._sender.click(x, y)
 
+    def scroll(self, x: float, y: float, notches: int) -> None:
+        self._sender.scroll(x, y, notches)
+
     def release_all(self) -> None:
         for key in tuple(self._noted):
             with suppress(ScreenbotError):  # a display that has closed holds no keys
@@ -47,5 +50,7 @@ class DryKeyboard:
     def up(self, key: str) -> None: ...
 
     def click(self, x: float, y: float) -> None: ...
+
+    def scroll(self, x: float, y: float, notches: int) -> None: ...
 
     def release_all(self) -> None: ...

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Generic
 
-from screenbot.devices import Clock, Frame, Screen
+from screenbot.devices import Clock, Frame
 from screenbot.loop.reader import Reader, holds_board
 from screenbot.loop.scrolling_screen import ScrollingScreen
 from screenbot.stages import EstimateT, KeyEvent, NoBoard, ProfileT
@@ -20,11 +19,13 @@ SEARCH_REST = 2.0  # times the cost of a search, so that waiting stays under hal
 class BoardCapture(Generic[ProfileT, EstimateT]):
     """Keeps the estimate for the newest pixels, and searches for a board that has gone."""
 
-    def __init__(self, reader: Reader[ProfileT, EstimateT], screen: Screen, clock: Clock) -> None:
+    def __init__(
+        self, reader: Reader[ProfileT, EstimateT], screen: ScrollingScreen, clock: Clock
+    ) -> None:
         self.seen: EstimateT | NoBoard = NoBoard("nothing has been captured yet")
         self.captured = clock.now()
         """When the pixels behind `seen` first showed."""
-        self._reader, self._screen, self._clock = reader, ScrollingScreen(screen), clock
+        self._reader, self._screen, self._clock = reader, screen, clock
         self._view = reader.profile.view
         self._previous: Frame | None = None
         self._refresh_at = self._search_at = -math.inf
@@ -35,9 +36,6 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         for key in (event.key for event in events if event.down):
             self._pressed.append(key)
             self._screen.pressed(key, self._clock.now())
-
-    def undoing(self, event: KeyEvent) -> KeyEvent:
-        return replace(event, key=self._screen.take_back(event.key))
 
     def look(self) -> Frame | None:
         """Bring `seen` up to date. Returns the frame, or None if its pixels are not new."""

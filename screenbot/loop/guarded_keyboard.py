@@ -55,6 +55,11 @@ class GuardedKeyboard:
         if not self.blocked:
             self._keyboard.click(x, y)
 
+    def scroll(self, notches: int, board: Box) -> None:
+        self.obstacle = self._guard.obstacle(board)
+        if not self.blocked:
+            self._keyboard.scroll(*board.centre, notches)
+
     def let_go(self) -> tuple[KeyEvent, ...]:
         released = tuple(KeyEvent(key, down=False) for key in sorted(self._held))
         if released:

@@ -14,6 +14,8 @@ from screenbot.loop.pacer import LoopPacer
 from screenbot.loop.reader import Reader
 from screenbot.loop.restarter import Restarter
 from screenbot.loop.scoreboard import Scoreboard
+from screenbot.loop.scroll_back import ScrollBack
+from screenbot.loop.scrolling_screen import ScrollingScreen
 from screenbot.stages import (
     EstimateT,
     Game,
@@ -72,11 +74,13 @@ class Player(Generic[ProfileT, EstimateT]):
         self.pilot = game.pilot(profile, options or PilotOptions())
         self._clock, self._keyboard = devices.clock, devices.keyboard
         self._reader = Reader(game, profile)
-        self._capture = BoardCapture(self._reader, devices.screen, devices.clock)
+        screen = ScrollingScreen(devices.screen)
+        self._capture = BoardCapture(self._reader, screen, devices.clock)
         self._keys = GuardedKeyboard(
             devices.keyboard, devices.guard, self._clock, self.scoreboard.reactions
         )
         self._restarter = Restarter(self._keys, devices.guard, devices.clock)
+        self._scroll_back = ScrollBack(screen, self._keys)
         self._interrupted = False
 
     @property
@@ -139,12 +143,13 @@ class Player(Generic[ProfileT, EstimateT]):
         keys += self._restarter.act(profile)
         self._capture.note_keys(keys)
         now = self._clock.now()
+        self._scroll_back.act(profile.grid.box, now, is_shown=not isinstance(seen, NoBoard))
         return Moment(now, profile, frame, seen, status, keys, self._keys.obstacle, ended)
 
     def _press(self, seen: EstimateT | NoBoard) -> tuple[KeyEvent, ...]:
         events = self.pilot.step(seen, self._capture.captured, self._clock.now())
         if isinstance(seen, NoBoard):
-            events = [self._capture.undoing(event) for event in events if event.undoes]
+            events = [event for event in events if event.undoes and not self._scroll_back.is_due]
         if not events:
             return ()
         return self._keys.send(events, self._reader.profile.grid.box)

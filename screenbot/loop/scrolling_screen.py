@@ -18,7 +18,8 @@ class ScrollingScreen:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._scroll = 0
-        self._scroll_at_key: dict[str, int] = {}
+        self.scrolled_at, self.way = -math.inf, 0
+        """When the page last moved: down for 1, and up for -1."""
         self._watch_until = -math.inf
         self._earlier: deque[Frame] = deque(maxlen=2)
 
@@ -28,13 +29,10 @@ class ScrollingScreen:
 
     def pressed(self, key: str, now: float) -> None:
         if key in SCROLLING_KEYS:
-            self._watch_until, self._scroll_at_key[key] = now + SCROLL_SECONDS, self._scroll
+            self.watch(now)
 
-    def take_back(self, key: str) -> str:
-        """The key that undoes this one: Page Up if it has scrolled the page, and else itself."""
-        before, scroll = self._scroll_at_key.get(key, self._scroll), self._scroll
-        self._scroll, self._watch_until = before, -math.inf
-        return key if scroll == before else "pageup"
+    def watch(self, now: float) -> None:
+        self._watch_until = now + SCROLL_SECONDS
 
     def grab(self, box: Box) -> Frame:
         """The part of `box` that is on the screen."""
@@ -44,6 +42,7 @@ class ScrollingScreen:
             moves = (_scroll_since(earlier, frame) for earlier in reversed(self._earlier))
             if moved := next(filter(None, moves), 0):
                 self._scroll += moved
+                self.scrolled_at, self.way = frame.time or 0, 1 if moved > 0 else -1
                 frame = replace(frame, origin=(frame.origin[0], frame.origin[1] - moved))
                 self._earlier.clear()
         if not self._earlier or self._earlier[-1].image is not frame.image:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from screenbot.devices import Frame
 from screenbot.geometry import Grid
 
-REACH = 0.8  # cells. The view of a board holds one more on each side
+REACH = 1.6  # cells
 LINES = 11  # read across the board for each profile. Their median leaves out the pieces
 LEAST_SHIFT = 0.4  # pixels
 

@@ -57,6 +57,9 @@ class FakeKeyboard:
     def click(self, x, y):
         self.log.append((self.clock.now(), "click", (x, y)))
 
+    def scroll(self, x, y, notches):
+        self.log.append((self.clock.now(), "scroll", notches))
+
     def release_all(self):
         for key in sorted(self.held):
             self.up(key)

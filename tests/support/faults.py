@@ -73,6 +73,9 @@ class FaultyLink:
     def click(self, x, y):
         self.game.click(x, y)
 
+    def scroll(self, x, y, notches):
+        self.game.scroll(x, y, notches)
+
     def release_all(self):
         for key in sorted(self.held):
             self.up(key)

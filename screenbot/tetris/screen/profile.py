@@ -11,6 +11,7 @@ from screenbot.tetris.screen.reading.colours import SIDE
 from screenbot.tetris.screen.shapes import SHAPES
 
 SURROUNDINGS = (9, 5)  # cells beside and above the board, within which panels are looked for
+SWAY = 2  # cells around the board, into which it may move
 SHAPE = f"(?:{'|'.join(SHAPES)})"
 GUESSED = "?"
 
@@ -120,4 +121,5 @@ class TetrisProfile(Profile):
     @property
     def view(self) -> Box:
         seeking = self.looks is not None and self.looks.seek_panels
-        return super().view.union(self.surroundings) if seeking else super().view
+        sway = self.grid.box.grown(SWAY * self.grid.cell_height)
+        return super().view.union(self.surroundings if seeking else sway)

@@ -23,6 +23,7 @@ LEAST_CHANGE = 18  # for a pixel to count as painted
 UNPAINTED_SHARE = 0.3  # of its footprint, that a block may leave as it was
 BOLD_SHARE = 0.45  # of the usual contrast: a glow or a shadow stays under it
 ENTERED_SHARE = 0.15  # of the usual contrast
+OUTLINE_SHARE = 0.75  # of a whole outline
 EVEN_SHARE = 0.5
 ALIKE_SHARE = 0.18  # of their contrast: how much the cells of one piece may differ
 
@@ -72,6 +73,7 @@ class TetrisAppearance:
         self.bold_ghost = Odds(-2)
         """That a ghost can look just like a block."""
         self.well = Well(guessed.shape[1], guessed.shape[0])
+        self.is_outline = not footprint[MIDDLE.ravel()].any()
         watched = footprint | MIDDLE.ravel()
         self._watched = (watched / watched.sum()).astype(np.float32)
 
@@ -85,6 +87,8 @@ class TetrisAppearance:
         most = painted[..., int((1 - UNPAINTED_SHARE / 3) * painted.shape[-1])]
         covered = marked & (least >= LEAST_CHANGE)
         strong = covered & (least >= BOLD_SHARE * self.contrast)
+        if self.is_outline:  # a line that is a pixel off misses the footprint, but not the cell
+            strong |= marked & (amounts >= OUTLINE_SHARE * self.contrast * self.footprint.mean())
         tints = tints_of(patches)
         blocks, ghosts = np.zeros_like(marked), np.zeros_like(marked)
         blocks[marked], ghosts[marked] = self.palette.judge(tints[marked])
@@ -95,9 +99,8 @@ class TetrisAppearance:
         ghost = self.bold_ghost.value > 0, self.has_ghost.verdict is False
         return Cells(self.well, patches, tints, leeway, *ghost, *map(self.well.pack, masks))
 
-    def clutter(self, patches: Image) -> int:
-        """How many cells are not as when empty. A misplaced grid has more."""
-        return int((differences(patches, self.empty) @ self._watched > NOISE).sum())
+    def marked(self, patches: Image) -> int:
+        return self.well.pack(differences(patches, self.empty) @ self._watched > NOISE)
 
     def _uncover(self, patches: Image, marked: Flags) -> Flags:
         """Mend cells that were learnt with something on them, once they look like those above."""

@@ -55,6 +55,11 @@ class BoardTracker:
             margin=estimate.margin,
         )
 
+    def misfit(self, patches: Image) -> int:
+        """The cells that differ from the last stack. A grid in the wrong place has more."""
+        stack = self._model.followed.stack if self._model.followed else 0
+        return (self.appearance.marked(patches) ^ stack).bit_count()
+
     def _learn(self, costs: TetrisCosts, estimate: Estimate[Track], before: Track) -> None:
         """A piece has moved over a stack that has not, so each cell has shown what it is."""
         well, cells, appearance, track = self._well, costs.cells, self.appearance, estimate.state
@@ -78,7 +83,7 @@ class BoardTracker:
         is_aside = track.poses[0].place != before.poses[0].place
         if track.ghost & tint:
             appearance.bold_ghost.weigh(is_aside or track.ghost != before.ghost)
-        elif track.ghost:
+        elif track.ghost.bit_count() == PIECE_CELLS:
             appearance.palette.vote(cells.tints_in(track.ghost), -4 if is_aside else -1)
         if is_aside:  # a ghost would have moved too
             appearance.palette.vote(cells.tints_in(track.stack & cells.filled & ~cells.blocks), 2)

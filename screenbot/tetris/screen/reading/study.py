@@ -11,7 +11,7 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import TetrisAppearance
 from screenbot.tetris.screen.reading.background import block_footprint, empty_board, uncovered
 from screenbot.tetris.screen.reading.board_tracker import BoardTracker
-from screenbot.tetris.screen.reading.colours import MIDDLE, SAME_TINT, apart, tints_of
+from screenbot.tetris.screen.reading.colours import SAME_TINT, apart, tints_of
 
 MOST_PICTURES = 48
 LEAST_MOVING_SHARE = 0.25  # of the changes seen, that must be a piece on the move
@@ -43,7 +43,7 @@ def study(appearance: TetrisAppearance, clip: Image) -> None:
     moves = [(a, b) for a, b in steps if a.piece and b.piece and a.stack == b.stack and b.is_clean]
     rows, cols = clip.shape[1:3]
     falls = 1 if rows >= TALL * cols else SQUAT_FALLS
-    if not appearance.footprint[MIDDLE.ravel()].any():
+    if appearance.is_outline:
         falls = OUTLINE_FALLS
     if sum(_fell(*move) for move in moves) < falls:
         raise Unsure(

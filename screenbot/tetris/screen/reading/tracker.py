@@ -98,7 +98,7 @@ class TetrisTracker:
         patches = patches_of(frame, self._grid)
         if self._board is None or (moved := self._registration.locate(frame)) == self._grid:
             return patches, True
-        return min(patches, patches_of(frame, moved), key=self._board.appearance.clutter), False
+        return min(patches, patches_of(frame, moved), key=self._board.misfit), False
 
     def _new_appearance(self, patches: Image, blind: bool) -> TetrisAppearance | None:
         """Learnt from nothing, if a piece falls in pictures that the old looks cannot read."""
