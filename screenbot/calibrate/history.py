@@ -1,5 +1,6 @@
 """The last pictures of a screen in little memory, and what changed between them."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from screenbot.vision.locate import Blob, Evidence, changes_between, frames_in_p
 
 TILE_WIDTH, TILE_HEIGHT = 320, 64
 MOST_BYTES = 32 << 20  # of changed tiles
+BACKDROP_BYTES, BACKDROP_SECONDS, THIN_PIXELS = 1 << 20, 1.0, 12
 MOST_SHOTS = 400
 RECENT_SHOTS = 40
 MOST_CHANGES = 1000  # these are small, so they outlive their pictures
@@ -69,6 +71,10 @@ class ScreenHistory:
         part = np.s_[top : bottom + TILE_HEIGHT, left : right + TILE_WIDTH]
         found = changes_between(last.image[part], frame.image[part], max(frame.image.shape))
         change = [blob.shifted(left, top) for blob in found]
+        is_soon = (frame.time or math.inf) < (last.time or 0) + BACKDROP_SECONDS
+        if is_soon and size > BACKDROP_BYTES and all(b.thickness < THIN_PIXELS for b in change):
+            self._last = last  # a moving backdrop would soon crowd out the game's own changes
+            return False
         self._shots.append(_Shot(self._shots[-1].tiles | tiles, frame.time, change, size))
         self._bytes += size
         while len(self) > MOST_SHOTS or (self._bytes > MOST_BYTES and len(self) > FEWEST_FRAMES):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from screenbot.calibrate.fit import Hints, first_learnt, guesses
@@ -18,6 +19,8 @@ LOOK_SECONDS = 0.3
 WATCH_PER_THOUGHT = 2.0  # the game goes unseen during a fit, so most of the time is for watching
 FRESH_EVERY = 3  # fits, one forgets the past, in case the window has moved or the page scrolled
 LONGEST_LOOK_SECONDS = 3.0
+DENIALS = 3  # fits
+WRONG_SIZE = "The game does not fit the --grid that was given, so the cells were counted."
 
 
 def collect(screen: Screen, clock: Clock, seconds: float) -> list[Frame]:
@@ -37,22 +40,32 @@ def watch_and_fit(
     until: float,
     report: Callable[[str], None],
     stopped: Callable[[], bool],
+    may_overrule: bool = False,
 ) -> tuple[ProfileT, list[Frame]]:
     """Watch until the fit is sure. Raises the last `Unsure` at the time `until`, or when stopped.
 
-    Evidence adds up over all the lives that go by.
+    Evidence adds up over all the lives that go by. If it `may_overrule`, a given size that keeps
+    failing gives way to one that keeps fitting.
     """
     history, seconds, doubt = ScreenHistory(), FIRST_LOOK_SECONDS, None
-    attempt = 0
+    attempt = denials = 0
     while True:
         news = _watch(history, screen, clock, min(until, clock.now() + seconds), stopped)
         if doubt is None or (news and not stopped()):
             began, attempt = clock.now(), attempt + 1
+            evidence = history.evidence(attempt % FRESH_EVERY == 0)
             try:
-                found = guesses(game, history.evidence(attempt % FRESH_EVERY == 0), hints)
+                found = guesses(game, evidence, hints)
                 return first_learnt(game, found, base, history.clips), history.latest()
             except Unsure as unsure:
                 doubt = str(unsure)  # not the exception, whose traceback holds the pictures
+            with suppress(Unsure):
+                found = guesses(game, evidence, Hints(hints.region)) if may_overrule else []
+                profile = first_learnt(game, found, base, history.clips)
+                denials += (profile.grid.cols, profile.grid.rows) != hints.size
+                if denials >= DENIALS:
+                    report(WRONG_SIZE)
+                    return profile, history.latest()
             thought = clock.now() - began
             seconds = min(LONGEST_LOOK_SECONDS, max(LOOK_SECONDS, WATCH_PER_THOUGHT * thought))
         if clock.now() >= until or stopped():

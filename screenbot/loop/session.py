@@ -92,7 +92,7 @@ class Session:
 
     def _play(self, profile: Profile, observers: Sequence[Observer]) -> Outcome:
         """Start a new player whenever one faults, or its calibration fails its trial."""
-        trials = 0
+        trials, hints = 0, self.request.hints
         while True:
             game = game_of(profile.game)
             trial = ProgressCheck(self.scoreboard, game.proving_score, trials)
@@ -100,9 +100,11 @@ class Session:
             ending = self._attempt(player, trial, observers)
             if ending is Ending.STOPPED and not self.stopped():
                 self.say(OFF_GRID if trial.doubts_grid else NOT_SCORING)
+                if trial.doubts_grid:  # so what the person said may be wrong too
+                    hints = Hints(hints.region if hints.size else None)
                 trials += 1
                 with suppress(Unsure):
-                    profile = self._calibrate(SECOND_LOOK_SECONDS)
+                    profile = self._calibrate(SECOND_LOOK_SECONDS, hints)
             elif ending is not None:
                 if self.request.is_on_trial and not self.scoreboard.best:
                     self.say(NEVER_SCORED)
@@ -117,12 +119,18 @@ class Session:
         self, player: Player[Any, Any], trial: ProgressCheck, observers: Sequence[Observer]
     ) -> Ending | None:
         """None after a fault in reading or piloting, which an unknown game may well bring out."""
-        on_trial = self.request.is_on_trial
+        request = self.request
+
+        def has_failed() -> bool:
+            return (
+                trial.failed and not request.dry_run and (request.is_on_trial or trial.doubts_grid)
+            )
+
         try:
             return player.run(
                 seconds=self._until - self.devices.clock.now(),
                 games=self.request.games,
-                stopped=lambda: self.stopped() or (on_trial and trial.failed),
+                stopped=lambda: self.stopped() or has_failed(),
                 observers=[*observers, trial],
             )
         except ScreenbotError:
@@ -147,15 +155,15 @@ class Session:
     def _first_profile(self) -> Profile:
         base = self.request.base
         if self.request.needs_calibration:
-            return self._calibrate(self.request.seconds or CALIBRATION_SECONDS)
+            return self._calibrate(self.request.seconds or CALIBRATION_SECONDS, self.request.hints)
         if base.screen is not None and base.screen != self._screen_size:
             self.say(_other_screen(base.screen, self._screen_size))
         return base.changed(screen=self._screen_size)
 
-    def _calibrate(self, seconds: float) -> Profile:
+    def _calibrate(self, seconds: float, hints: Hints) -> Profile:
         base, clock = self.request.base, self.devices.clock
         self.say(f"Looking for a {base.game} board on the screen.")
-        game, hints = game_of(base.game), self.request.hints
+        game = game_of(base.game)
         limits: dict[str, Any] = {
             "until": min(self._until, clock.now() + seconds),
             "report": once_each(self.say),
@@ -166,6 +174,7 @@ class Session:
             explorer = game.explorer(base)
             profile = explore_and_fit(game, explorer, self.devices, base, hints, **limits)
         else:
+            limits["may_overrule"] = hints.size is not None
             profile, _ = watch_and_fit(game, self.devices.screen, clock, base, hints, **limits)
         self.say(f"Found {profile.grid}.")
         return profile.changed(screen=self._screen_size)

@@ -29,7 +29,7 @@ CANDIDATES = (
     (PAUSE_KEY, Action.HARD_DROP),
 )
 """Each key with the action that it is tried for, in the order of trial."""
-RARE_CANDIDATES = (*zip("kjdaeq", TURNS * 3, strict=True), ("i", Action.ROTATE_CW))
+RARE_CANDIDATES = (*zip("kjdaeq][", TURNS * 4, strict=True), ("i", Action.ROTATE_CW))
 """Tried only while no key turns the piece."""
 
 

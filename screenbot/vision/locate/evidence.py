@@ -19,6 +19,7 @@ from screenbot.vision.locate.pixels import Floats, Plane, median_picture, steps_
 
 BACKGROUND_FRAMES = 5
 SPECK_PIXELS, CROWD_PIXELS = 10, 120
+SOLID_PIXELS = 16
 SMALL_CROWD = 6  # the blobs of a larger crowd share the weight of this many
 TILE_PIXELS, BLOBS_PER_TILE, MOST_BLOBS = 64, 24, 1000
 EDGE_SLACK = 4  # pixels by which a blob may overhang a box and still be in it
@@ -59,6 +60,11 @@ class Blobs:
         )
 
     @property
+    def solid_weights(self) -> Floats:
+        """With less for thin blobs, of which a moving backdrop makes many."""
+        return np.array(list(map(_solid, self.items, self.weights)))
+
+    @property
     def centres(self) -> Floats:
         return np.asarray((self.bounds[:, :2] + self.bounds[:, 2:]) / 2)
 
@@ -70,11 +76,15 @@ class Blobs:
         return profile
 
 
+def _solid(blob: Blob, weight: float) -> float:
+    return weight * min(1, blob.thickness / SOLID_PIXELS) ** 3
+
+
 def _thinned(blobs: dict[Bounds, tuple[Blob, float]]) -> dict[Bounds, tuple[Blob, float]]:
     """The weightiest blobs of each tile of the screen, so that a video cannot swamp a board."""
     room: Counter[tuple[int, int]] = Counter()
     kept: dict[Bounds, tuple[Blob, float]] = {}
-    for bounds in sorted(blobs, key=lambda bounds: -blobs[bounds][1]):
+    for bounds in sorted(blobs, key=lambda bounds: -_solid(*blobs[bounds])):
         tile = bounds[0] // TILE_PIXELS, bounds[1] // TILE_PIXELS
         room[tile] += 1
         if room[tile] <= BLOBS_PER_TILE and len(kept) < MOST_BLOBS:

@@ -43,7 +43,7 @@ def windows(evidence: Evidence) -> Iterator[Field]:
     lengths = (moved.bounds[:, 2:] - moved.bounds[:, :2]).max(axis=1)
     reaches = np.clip(WINDOW_BLOBS * lengths, SMALLEST_FIELD, 3 * SMALLEST_FIELD)
     distances = np.abs(moved.centres[:, None] - moved.centres).max(axis=2, initial=0)
-    weights = moved.weights * np.sqrt(lengths)
+    weights = moved.solid_weights * np.sqrt(lengths)
     for _ in range(MOST_WINDOWS):
         if not weights.any():
             return
@@ -65,7 +65,7 @@ def _window(centre: float, reach: float, limit: int) -> Span:
 
 def _busy_places(evidence: Evidence) -> Iterator[Point]:
     """The centres of blobs, each as far as can be from those before it."""
-    centres, weights = evidence.moved.centres, evidence.moved.weights
+    centres, weights = evidence.moved.centres, evidence.moved.solid_weights
     distances = np.full(len(centres), 1e4)
     for _ in range(min(MOST_SEEDS, len(centres))):
         centre = centres[np.argmax(distances * weights)]

@@ -21,7 +21,7 @@ def find_boards(evidence: Evidence, sizes: Sizes) -> list[Candidate]:
     """Every different board that the evidence suggests, best first."""
 
     def promise(field: Field) -> float:
-        activity = float(evidence.moved.inside(bounds_of(field)).weights.sum())
+        activity = float(evidence.moved.inside(bounds_of(field)).solid_weights.sum())
         return (0.1 + activity) / math.pow(field[0].length * field[1].length, 0.25)
 
     fields = sorted(framed_fields(evidence), key=promise, reverse=True)[:MOST_FIELDS]

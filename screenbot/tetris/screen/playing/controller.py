@@ -29,6 +29,7 @@ class PlayParameters:
 
     settle: float = 0.1  # seconds for which a piece that comes amid clutter must last
     animation: float = 1.0  # seconds for which a piece is awaited before one is tapped for
+    clearing: float = 2.0  # seconds for which full rows may stay
     drop: float = 0.45  # seconds. It outlasts a stall, since a second drop would hit the next piece
     shortest_drop: float = 0.025  # seconds for which that key is down
     sliding: int = 4  # rows that show a hard drop to be under way
@@ -133,8 +134,8 @@ class PieceController:
     def _arrival(self, view: Observation) -> Routine[Observation]:
         """Wait until the board has come to rest, a piece shows, and the game takes keys."""
         keypad, seen = self.keypad, view.seen
-        while self._well.full(seen.stack):
-            yield
+        if self._well.full(seen.stack):  # the routine ends when they go
+            view = yield from keypad.wait(view, PLAY.clearing)
         if self.is_dropping(seen):  # the drop may still be on its way
             view = yield from keypad.wait(view, self._drop.time + 2 * PLAY.drop - view.now)
         if seen.locks == self._piece:  # as may the keys of a routine that was abandoned

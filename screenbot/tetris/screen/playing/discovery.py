@@ -34,6 +34,7 @@ class TrialParameters:
     usual_gravity: float = 0.5  # seconds a row, until it has been timed
     slow_gravity: float = 0.6  # seconds for which a fall is awaited
     prompt_fall: tuple[float, float] = (0.8, 3.0)  # log odds: under fast gravity, and slow
+    retry_pieces: int = 10  # between two searches for a key that turns
     most_pushes: int = 3
 
 
@@ -50,6 +51,7 @@ class KeyDiscovery:
         self.suspects: set[Action] = set()
         """The actions that were part of a move which failed."""
         self._pause_key_at = -math.inf
+        self._locks, self._retry_at = 0, 1
 
     @property
     def has_searched(self) -> bool:
@@ -76,6 +78,7 @@ class KeyDiscovery:
 
     def next_trial(self, seen: TetrisEstimate, pose: Pose, *, is_placed: bool) -> Trial | None:
         """A key whose effect would show on this piece. Drops wait until it `is_placed`."""
+        self._locks = seen.locks
         doubted = self.suspects | {Action.SOFT_DROP if not self._keypad.has(DROPS[0]) else DROPS[0]}
         checks = [(key, Action(action)) for action, key in self._map.keys.items()]
         checks = [(k, a) for k, a in checks if a in doubted and not self._map.is_proven(a)]
@@ -103,7 +106,8 @@ class KeyDiscovery:
             and (can_shift or action in SHIFTS)
         ]
         trials = [trial for trial in untaken if self._tries[trial] < _chances(trial)]
-        if untaken and not trials and not (can_shift and can_turn):
+        if not trials and (not can_shift or (not can_turn and self._locks >= self._retry_at)):
+            self._retry_at = self._locks + TRIALS.retry_pieces
             for trial in (trial for trial in untaken if trial[1] in (*SHIFTS, *TURNS)):
                 self._tries[trial] = 0
                 trials.append(trial)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
 from screenbot.tetris.screen.estimate import TetrisEstimate
-from screenbot.tetris.screen.keys import DROPS, USUAL_KEYS
+from screenbot.tetris.screen.keys import DROPS, TURNS, USUAL_KEYS
 from screenbot.tetris.screen.playing.controller import PieceController
 from screenbot.tetris.screen.playing.life import LifeJudge
 from screenbot.tetris.screen.playing.observation import Observation
@@ -128,6 +128,8 @@ class TetrisPilot:
             return f"The key {wrong[0]} does not do what it was said to. Trying the usual keys."
         if is_trying or not discovery.has_searched:
             return ""
+        if not any(map(self._controller.keypad.has, TURNS)):
+            return "None of the usual keys turns the piece. Give the game's keys with --keys."
         return "Keys: " + ",".join(f"{action}={key}" for action, key in self._keys().items())
 
 

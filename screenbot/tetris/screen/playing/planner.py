@@ -1,7 +1,7 @@
 """Asking the solver where the piece should go, under the rules learnt so far."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from screenbot import tetris
@@ -13,6 +13,7 @@ from screenbot.tetris.screen.playing.rule_estimator import (
     RuleEstimator,
     position_of,
 )
+from screenbot.tetris.screen.shapes import FAMILIES
 from screenbot.tetris.screen.well import Pose, Well
 
 
@@ -70,7 +71,21 @@ class Planner:
         choice = self._solver.choose(rules, state, candidates if tucks else None)
         if choice is None:
             return Route(well.landing(now.pose, now.stack), ())
-        return tucks.get(choice) or Route(self._pose(choice), choice.keys, choice.hold)
+        route = tucks.get(choice) or Route(self._pose(choice), choice.keys, choice.hold)
+        return route if route.hold else replace(route, keys=self._direct(now, route.keys))
+
+    def _direct(self, now: Situation, keys: tuple[Action, ...]) -> tuple[Action, ...]:
+        """The same move with no spare turns. An I, S or Z has hidden states, so those may stray."""
+        turns = [key for key in keys if key in QUARTERS]
+        family = len(FAMILIES[now.pose.shape.kind])
+        if len(turns) < family:
+            return keys
+        goal = self._estimator.path(self._well, now.stack, now.pose, keys)[-1]
+        turns = turns[: len(turns) % family]
+        cols = goal.col - self._estimator.path(self._well, now.stack, now.pose, turns)[-1].col
+        direct = (*turns, *[Action.RIGHT if cols > 0 else Action.LEFT] * abs(cols))
+        reached = self._estimator.path(self._well, now.stack, now.pose, direct)[-1]
+        return direct if reached.place == goal.place else keys
 
     def _pose(self, placement: Placement) -> Pose:
         pose = self._well.pose(self._well.mask(placement.cells))
