@@ -52,7 +52,9 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
 
     def _capture(self) -> Frame | None:
         on_screen = holds_board(self._screen.bounds, self._reader.profile)
-        frame = self._screen.grab(self._view if on_screen else self._screen.bounds)
+        frame = self._screen.grab(
+            self._view if on_screen else self._screen.bounds, self._reader.profile.grid.box
+        )
         previous, self._previous = self._previous, frame
         if previous is not None and same_pixels(previous, frame):
             return None

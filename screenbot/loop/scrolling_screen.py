@@ -34,12 +34,14 @@ class ScrollingScreen:
     def watch(self, now: float) -> None:
         self._watch_until = now + SCROLL_SECONDS
 
-    def grab(self, box: Box) -> Frame:
-        """The part of `box` that is on the screen."""
+    def grab(self, box: Box, board: Box | None = None) -> Frame:
+        """The part of `box` that is on the screen. A scroll is measured in line with `board`."""
         frame = self._grab(box)
         if (frame.time or 0) < self._watch_until:
             # The last frame may be torn, so the one before it has a say too.
-            moves = (_scroll_since(earlier, frame) for earlier in reversed(self._earlier))
+            moves = (
+                _scroll_since(earlier, frame, board or box) for earlier in reversed(self._earlier)
+            )
             if moved := next(filter(None, moves), 0):
                 self._scroll += moved
                 self.scrolled_at, self.way = frame.time or 0, 1 if moved > 0 else -1
@@ -54,8 +56,8 @@ class ScrollingScreen:
         return replace(frame, origin=(frame.origin[0], frame.origin[1] - self._scroll))
 
 
-def _scroll_since(earlier: Frame, frame: Frame) -> int:
-    shared = earlier.box.clipped(frame.box)
+def _scroll_since(earlier: Frame, frame: Frame, board: Box) -> int:
+    shared = replace(frame.box, left=board.left, width=board.width).clipped(earlier.box)
     before, after = earlier.cropped(shared).image, frame.cropped(shared).image
     return scroll_between(before, after) if after.size and before.shape == after.shape else 0
 
