@@ -11,6 +11,7 @@ from screenbot.devices import Clock, Frame, Screen
 from screenbot.errors import Unsure
 from screenbot.stages import Game, ProfileT
 from screenbot.vision.frames import same_pixels
+from screenbot.vision.locate import NO_CELLS
 
 GLANCE_SECONDS = 0.03
 GLIDE_SECONDS = 0.15  # after which a screen that is still changing is taken as it is
@@ -55,22 +56,24 @@ def watch_and_fit(
             began, attempt = clock.now(), attempt + 1
             evidence = history.evidence(attempt % FRESH_EVERY == 0)
             try:
-                found = guesses(game, evidence, hints)
+                found = [] if denials else guesses(game, evidence, hints)
                 return first_learnt(game, found, base, history.clips), history.latest()
             except Unsure as unsure:
-                doubt = str(unsure)  # not the exception, whose traceback holds the pictures
+                doubt = (
+                    doubt if denials else str(unsure)
+                )  # as text: its traceback holds the pictures
             with suppress(Unsure):
                 found = guesses(game, evidence, Hints(hints.region)) if may_overrule else []
                 profile = first_learnt(game, found, base, history.clips)
-                denials += (profile.grid.cols, profile.grid.rows) != hints.size
+                denials = (denials + 1) * ((profile.grid.cols, profile.grid.rows) != hints.size)
                 if denials >= DENIALS:
                     report(WRONG_SIZE)
                     return profile, history.latest()
             thought = clock.now() - began
             seconds = min(LONGEST_LOOK_SECONDS, max(LOOK_SECONDS, WATCH_PER_THOUGHT * thought))
         if clock.now() >= until or stopped():
-            raise Unsure(doubt)
-        report(doubt)
+            raise Unsure(doubt or NO_CELLS)
+        report(doubt or NO_CELLS)
 
 
 def _watch(

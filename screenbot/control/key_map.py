@@ -22,6 +22,10 @@ class KeyMap:
     def odds(self, key: str, action: str) -> float:
         return self._odds[key, action].value
 
+    def is_known(self, key: str) -> bool:
+        """Whether it is likely to have any action, though another key may have that too."""
+        return any(own == key and odds.value > 0 for (own, _), odds in self._odds.items())
+
     def is_proven(self, action: str) -> bool:
         return action in self.keys and self.odds(self.keys[action], action) >= SURE
 

@@ -1,4 +1,4 @@
-"""The bundled Snake page as the loop's devices, on virtual time.
+"""A bundled page as the loop's devices, on virtual time.
 
 The page draws a frame each 1/60 s of the clock. A call to the browser is the main cost, so sleeps
 and keys are only noted, and the page catches up when its pixels or its state are asked for.
@@ -23,11 +23,14 @@ NAMED_CODES = {"esc": "Escape"} | {
 }
 
 # A screenshot takes tens of milliseconds, so the canvas is read directly, and only the rectangle
-# that changed is sent.
+# that changed is sent. A sway is made by moving the whole picture.
 PAGE_SCRIPT = """(framesPerSecond) => {
   const canvas = document.getElementById("board");
   const pen = canvas.getContext("2d");
   const { width, height } = canvas;
+  const table = document.getElementById("table");
+  const held = "<style>#table { translate: none !important }</style>";
+  document.head.insertAdjacentHTML("beforeend", held);
   let [frame, redraws, sent] = [0, null, new Uint32Array(width * height)];
 
   function changedPixels() {
@@ -68,7 +71,8 @@ PAGE_SCRIPT = """(framesPerSecond) => {
     }
     const [counts, banner] = ["counts", "banner"].map((id) => document.getElementById(id));
     const texts = [counts.textContent, banner.textContent];
-    return JSON.stringify({ truth: arcade.truth(), texts, change: changedPixels() });
+    const sway = (table?.style.translate || "0px").split(" ").map(parseFloat);
+    return JSON.stringify({ truth: arcade.truth(), texts, sway, change: changedPixels() });
   };
 }"""
 
@@ -100,13 +104,15 @@ class Truth:
 
 
 class SteppedPage:
-    """Opens Snake in `page`, a GamePage, and is the Screen. Keys arrive `latency` seconds late."""
+    """Opens a game in `page`, a GamePage, and is the Screen. Keys arrive `latency` seconds late."""
 
-    def __init__(self, page, options="", *, screen=SCREEN, latency=0.0):
-        self._page = page
+    def __init__(
+        self, page, options="", *, screen=SCREEN, latency=0.0, game="snake", truth=Truth.of
+    ):
+        self._page, self._truth_of, self._sway = page, truth, [0]
         self._devtools = page.page.context.new_cdp_session(page.page)  # quicker than `evaluate`
         page.page.set_viewport_size({"width": screen[0], "height": screen[1]})
-        page.open("snake", options).page.evaluate(PAGE_SCRIPT, FRAMES_PER_SECOND)
+        page.open(game, options).page.evaluate(PAGE_SCRIPT, FRAMES_PER_SECOND)
         self.bounds = Box(0, 0, *screen)
         self.grid = page.grid()
         """The board as it is drawn, with any deadly row."""
@@ -140,9 +146,11 @@ class SteppedPage:
         if "exceptionDetails" in reply:
             raise RuntimeError(reply["result"]["description"])
         news = json.loads(reply["result"]["value"])
-        self._frame, self._truth = frame, Truth.of(news["truth"])
+        self._frame, self._truth = frame, self._truth_of(news["truth"])
         if news["texts"] != self._texts:
             self._texts, self._screenshot, self._image = news["texts"], None, None
+        if news["sway"] != self._sway:
+            self._sway, self._image = news["sway"], None
         if change := news["change"]:
             left, top, width, height = change["box"]
             rgba = np.frombuffer(base64.b64decode(change["rgba"]), np.uint8)
@@ -157,7 +165,8 @@ class SteppedPage:
         if banner:  # it covers the canvas, which is still for as long as it shows
             return self._screenshot.image
         canvas = Frame(self._canvas, origin=self.grid.box.pixels()[:2])
-        return canvas.pasted_on(self._screenshot).image
+        image = canvas.pasted_on(self._screenshot).image
+        return np.roll(image, [*self._sway, 0][1::-1], (0, 1)) if any(self._sway) else image
 
 
 class _Keyboard(FakeKeyboard):

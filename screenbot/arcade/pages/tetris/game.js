@@ -3,7 +3,6 @@ import { Controls } from "./controls.js";
 import { KINDS, cellsOf, shifted, sizeOf, turnsOf } from "./pieces.js";
 
 const HIDDEN_ROWS = 6;
-const LINES_PER_LEVEL = 10;
 const FASTEST_GRAVITY_MS = 100; // speeding up stops here
 const LOCK_RESETS = 15;
 const ROWS_ABOVE = { peek: 1, above: 2 };
@@ -21,6 +20,10 @@ export class TetrisGame {
   /** The time until the next piece, while there is none. */
   delayMs;
   sinceDropMs = Infinity;
+  /** For effects: the last piece to lock, the last rows to go, and where the piece last moved from. */
+  locked = { cells: [], ms: Infinity };
+  cleared = { rows: [], ms: Infinity };
+  moved = { cells: [], ms: Infinity };
   fallMs = 0;
   #mayHold = true;
   #lock;
@@ -34,7 +37,7 @@ export class TetrisGame {
   }
 
   get level() {
-    return Math.floor(this.score / LINES_PER_LEVEL);
+    return Math.floor(this.score / this.options.level_lines);
   }
 
   get stepMs() {
@@ -57,6 +60,14 @@ export class TetrisGame {
     return piece;
   }
 
+  /** The piece's cells, which with `glide_ms` are still on their way from its last place. */
+  get drawnCells() {
+    const { cells, ms } = this.moved;
+    const left = ms < this.options.glide_ms ? 1 - ms / this.options.glide_ms : 0;
+    const toward = (cell, n) => cell.map((place, axis) => place + left * (cells[n][axis] - place));
+    return left ? cellsOf(this.piece).map(toward) : cellsOf(this.piece);
+  }
+
   keyDown(action) {
     this.controls.keyDown(action);
   }
@@ -67,6 +78,7 @@ export class TetrisGame {
 
   update(ms) {
     this.sinceDropMs += ms;
+    for (const event of [this.locked, this.cleared, this.moved]) event.ms += ms;
     const { pieces } = this;
     for (const action of this.controls.poll(ms)) if (this.piece) this.#act(action);
     if (this.pieces > pieces || this.state !== "playing") return;
@@ -115,6 +127,7 @@ export class TetrisGame {
   #move(places) {
     const place = places.find((piece) => this.#fits(piece));
     if (!place) return;
+    this.moved = { cells: this.drawnCells, ms: 0 };
     this.piece = place;
     if (this.#lock.ms && this.#lock.resets++ < LOCK_RESETS) this.#lock.ms = 0;
   }
@@ -122,6 +135,7 @@ export class TetrisGame {
   #lower() {
     const below = shifted(this.piece, 0, 1);
     if (!this.#fits(below)) return false;
+    this.moved = { cells: this.drawnCells, ms: 0 };
     this.piece = below;
     this.fallMs = 0;
     if (below.row > this.#lock.lowest) this.#lock = { ms: 0, resets: 0, lowest: below.row };
@@ -153,6 +167,7 @@ export class TetrisGame {
   #settle() {
     const cells = cellsOf(this.piece);
     for (const [col, row] of cells) this.stack[row + HIDDEN_ROWS][col] = this.piece.kind;
+    this.locked = { cells, ms: 0 };
     this.piece = null;
     this.pieces += 1;
     this.#mayHold = true;
@@ -166,6 +181,7 @@ export class TetrisGame {
     const { entry_ms, goal, garbage_every } = this.options;
     this.delayMs -= ms;
     if (this.clearing.length && this.delayMs <= entry_ms) {
+      this.cleared = { rows: this.clearing.map((row) => [row, this.visibleRows[row]]), ms: 0 };
       const kept = this.stack.filter((row) => !row.every(Boolean));
       this.stack = [...this.clearing.map(() => this.#emptyRow()), ...kept];
       this.score += this.clearing.length;
@@ -190,6 +206,7 @@ export class TetrisGame {
     this.piece = this.#fits(piece) ? piece : null;
     if (!this.piece) this.state = "lost";
     this.fallMs = 0;
+    this.moved.ms = Infinity;
     this.#lock = { ms: 0, resets: 0, lowest: piece.row };
   }
 

@@ -24,6 +24,7 @@ const NIGHT = {
   levelHue: 0,
   previewScale: 0.75,
   greyRows: 0,
+  openTop: false,
 };
 
 export const LOOKS = {
@@ -44,6 +45,12 @@ export const LOOKS = {
     ...{ cell: 27.2, aspect: 0.94, page: [40, 25, 86], ground: [45, 60, 97], pattern: "stripes", font: "serif" },
     ...{ frame: 1, frameColour: [30, 20, 25], shape: "outlined", gap: 0, ghost: "outline", greyRows: 2 },
   },
+  wire: { ...NIGHT, page: [0, 0, 24], ground: [0, 0, 24], pattern: "plain", frame: 1, shape: "hollow" },
+  open: { ...NIGHT, page: NIGHT.ground, pattern: "plain", openTop: true },
+  bare: { ...NIGHT, page: NIGHT.ground, pattern: "dots", frame: 0 },
+  glass: { ...NIGHT, page: [200, 30, 22], ground: [200, 30, 18], pattern: "photo", frame: 1, ghost: "faint" },
+  slate: { ...NIGHT, shape: "sprite", gap: 0, colours: USUAL_HUES.map((hue) => [hue, 35, 22]), ghost: "faint" },
+  lagoon: { ...NIGHT, ground: [188, 75, 46], page: [188, 50, 20], shape: "outlined", gap: 0, ghost: "shadow" },
   jewel: {
     ...NIGHT,
     ...{ page: [265, 40, 5], ground: [265, 40, 10], pattern: "photo", frameColour: [45, 60, 55] },

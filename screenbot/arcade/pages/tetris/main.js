@@ -31,6 +31,13 @@ const OPTIONS = {
   goal: whole(0, 0, 1000000),
   jolt: whole(0, 0, 20),
   slide: flag(false),
+  glide_ms: whole(0, 0, 1000),
+  sway: whole(0, 0, 60),
+  sparks: flag(false),
+  words: flag(false),
+  fly: flag(false),
+  level_lines: whole(10, 1, 1000),
+  keys: choice("arrows", "wasd", "jk"),
 };
 
 const MODES = {
@@ -42,20 +49,29 @@ const MODES = {
   },
 };
 
-function keysFor({ rotation, hard_drop, hold }) {
+/** The codes for left, right, soft drop, a turn, a turn back and hard drop, and how the help shows them. */
+const LAYOUTS = {
+  arrows: [["ArrowLeft", "ArrowRight", "ArrowDown", "ArrowUp KeyX", "KeyZ", "Space"], "← → ↓ ↑ Z Space"],
+  wasd: [["KeyA", "KeyD", "KeyS", "KeyX", "KeyZ", "KeyW"], "A D S X Z W"],
+  jk: [["ArrowLeft", "ArrowRight", "ArrowDown", "KeyK", "KeyJ", "ArrowUp"], "← → ↓ K J ↑"],
+};
+
+function keysFor({ rotation, hard_drop, hold, keys }) {
   const turn = rotation === "ccw" ? "rotate_ccw" : "rotate_cw";
+  const actions = ["left", "right", "soft_drop", turn, rotation === "both" && "rotate_ccw", hard_drop && "hard_drop"];
+  const pairs = LAYOUTS[keys][0].flatMap((codes, n) => codes.split(" ").map((code) => [code, actions[n]]));
   return {
-    ...{ ArrowLeft: "left", ArrowRight: "right", ArrowDown: "soft_drop", ArrowUp: turn, KeyX: turn },
-    ...(rotation === "both" && { KeyZ: "rotate_ccw" }),
-    ...(hard_drop && { Space: "hard_drop" }),
+    ...Object.fromEntries(pairs.filter(([, action]) => action)),
     ...(hold && { KeyC: "hold", ShiftLeft: "hold" }),
   };
 }
 
-const helpFor = ({ rotation, hard_drop, hold }) =>
-  ["← → move", rotation === "both" ? "↑ Z turn" : "↑ turns", "↓ lowers", hard_drop && "Space drops", hold && "C holds"]
-    .filter(Boolean)
-    .join(" · ");
+function helpFor({ rotation, hard_drop, hold, keys }) {
+  const [left, right, down, turn, back, drop] = LAYOUTS[keys][1].split(" ");
+  const turns = rotation === "both" ? `${turn} ${back} turn` : `${turn} turns`;
+  const parts = [`${left} ${right} move`, turns, `${down} lowers`, hard_drop && `${drop} drops`, hold && "C holds"];
+  return parts.filter(Boolean).join(" · ");
+}
 
 start(() => {
   const options = readOptions(location.search, OPTIONS, MODES);

@@ -3,6 +3,8 @@ import { SHAPES, drawCell } from "../common/blocks.js";
 import { Board, boxOf, penFor } from "../common/board.js";
 import { css, lighter, offset, turned } from "../common/colour.js";
 import { dressPage } from "../common/page.js";
+import { Random } from "../common/random.js";
+import { EFFECT_MS, drawSparks, drawWord, flown, swing } from "./effects.js";
 import { KINDS, cellsOf } from "./pieces.js";
 
 const SLOT = [5, 3]; // the cells that a panel gives each piece
@@ -14,6 +16,7 @@ const GREY = [0, 0, 50];
 const GHOSTS = {
   translucent: (look, colour) => [SHAPES[look.shape], colour, 0.28],
   outline: (look, colour) => [(...box) => SHAPES.hollow(...box, 2), colour, 0.8],
+  faint: (look, colour) => [SHAPES[look.shape], colour, 0.1],
   bright: (look) => [SHAPES[look.shape], [0, 0, 82], 1],
   shadow: (look) => [SHAPES.square, look.ground[2] < 10 ? offset(look.ground, 14) : lighter(look.ground, -12), 1],
 };
@@ -59,6 +62,7 @@ export class TetrisView {
     Object.assign(this, { options, look, board });
     this.panels = { next: panel("next", options.previews), hold: panel("hold", +options.hold) };
     dressPage(look);
+    if (look.openTop) document.getElementById("well").style.borderTop = "none";
   }
 
   layout() {
@@ -82,17 +86,35 @@ export class TetrisView {
     const blank = Math.floor(game.delayMs / BLINK_MS) % 2 ? game.clearing : [];
     const landing = piece && game.landing;
     const slid = options.slide && piece && landing.row > piece.row ? Math.min(1, game.fallMs / game.stepMs) : 0;
-    board.redraw([visibleRows, piece, blank, slid, level], () => {
+    const cells = piece ? game.drawnCells.map(([col, row]) => [col, row + slid]) : [];
+    const [sinceLock, sinceClear] = [game.locked, game.cleared].map(({ ms }) => Math.min(1, ms / EFFECT_MS));
+    const effects = [options.sparks && sinceLock, (options.words || options.fly) && sinceClear];
+    board.redraw([visibleRows, piece, blank, cells, level, effects], () => {
       visibleRows.forEach((kinds, row) => {
         if (!blank.includes(row)) this.#row(kinds, row, colourOf);
       });
-      if (!piece) return;
-      if (options.ghost) this.#cells(cellsOf(landing), ...GHOSTS[look.ghost](look, colourOf(piece.kind)));
-      this.#cells(cellsOf({ ...piece, row: piece.row + slid }), SHAPES[look.shape], colourOf(piece.kind));
+      if (piece && options.ghost) this.#cells(cellsOf(landing), ...GHOSTS[look.ghost](look, colourOf(piece.kind)));
+      if (piece) this.#cells(cells, SHAPES[look.shape], colourOf(piece.kind));
+      if (options.sparks && sinceLock < 1) {
+        drawSparks(board.pen, game.locked.cells, board.cell, sinceLock, new Random(game.pieces, "sparks"));
+      }
+      if (sinceClear < 1) this.#clearing(game.cleared.rows, sinceClear, colourOf);
     });
+    if (options.sway) {
+      const [right, down] = [game.pieces % 2 ? 0.3 : -0.3, 1].map((n) => Math.round(n * options.sway * swing(sinceLock)));
+      document.getElementById("table").style.translate = `${right}px ${down}px`;
+    }
     this.panels.next.draw(game.next, colourOf);
     this.panels.hold.draw(game.held ? [game.held] : [], colourOf);
     if (options.jolt) board.canvas.parentElement.style.top = `${game.sinceDropMs < JOLT_MS ? options.jolt : 0}px`;
+  }
+
+  #clearing(rows, age, colourOf) {
+    const { options, board, look } = this;
+    for (const [row, kinds] of options.fly ? rows : []) {
+      kinds.forEach((kind, col) => this.#cells([flown([col, row], board.cols, age)], SHAPES[look.shape], colourOf(kind)));
+    }
+    if (options.words) drawWord(board.pen, rows.length, board, age);
   }
 
   #row(kinds, row, colourOf) {

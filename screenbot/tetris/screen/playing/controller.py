@@ -27,7 +27,7 @@ from screenbot.tetris.screen.well import Pose, Well
 class PlayParameters:
     """Margins of the controller."""
 
-    settle: float = 0.1  # seconds for which a piece that comes amid clutter must last
+    settle: tuple[float, float] = (0.1, 0.5)  # seconds for clutter to pass: and after a clear
     animation: float = 1.0  # seconds for which a piece is awaited before one is tapped for
     clearing: float = 2.0  # seconds for which full rows may stay
     drop: float = 0.45  # seconds. It outlasts a stall, since a second drop would hit the next piece
@@ -118,6 +118,7 @@ class PieceController:
                 moves += worked
                 self._tries += self.steering.is_heard and (not worked or moves > PLAY.most_moves)
                 self.discovery.suspects.update(() if worked else route.keys)
+                self.tally.steered(worked)
                 is_sure = view.seen.pose or self.rules.is_proven(path, route.keys)
                 if not (worked and is_sure and (moved := view.seen.pose_at(path[-1]))):
                     continue
@@ -143,12 +144,12 @@ class PieceController:
             return (yield from keypad.wait(view, sent + keypad.pace.patience - view.now))
         if not self.rules.spawns_hidden:
             view = yield from keypad.until(view, lambda seen: seen.poses, PLAY.animation)
-        view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle)
+        after_clear = seen.lines > self._lines
+        view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle[after_clear])
         glimpse = view.seen
         view, pose = yield from self.descent.reveal(view)
         if seen.locks == self._piece + 1 > 0:
             self.rules.saw_spawn(glimpse.pose_at(pose) or pose)
-        after_clear = seen.lines > self._lines
         self._piece, self._lines, self._tries = seen.locks, seen.lines, 0
         self.queue.new_piece(pose.shape.kind)
         self.steering.new_piece(after_clear)

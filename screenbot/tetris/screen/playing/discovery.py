@@ -101,7 +101,7 @@ class KeyDiscovery:
         untaken = [
             (key, action)
             for key, action in listed
-            if key not in keys.values()
+            if not self._map.is_known(key)
             and (action in sought or (action in TURNS and sought.intersection(TURNS)))
             and (can_shift or action in SHIFTS)
         ]

@@ -4,7 +4,8 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.well import Pose
 from screenbot.tracking.odds import Odds
 
-AS_AIMED, ASTRAY = 2.0, -1.0  # evidence on the grid, as logs of odds
+AS_AIMED, ASTRAY, FAILED_MOVE = 2.0, -1.5, -0.25  # evidence on the grid, as logs of odds
+COUNTED_MOVES = 4  # for one piece
 REVISABLE_LOCKS = 2
 
 
@@ -14,7 +15,7 @@ class Tally:
     def __init__(self) -> None:
         self.grid = Odds()
         """That the grid is right, since on a wrong one few pieces lock where they were aimed."""
-        self._pieces = self._misplaced = 0
+        self._pieces = self._misplaced = self._failed_moves = 0
         self._targets: dict[int, int] = {}
         """By the number of the lock, as are the verdicts."""
         self._verdicts: dict[int, bool] = {}
@@ -27,6 +28,9 @@ class Tally:
     def aimed(self, seen: TetrisEstimate, target: Pose) -> None:
         self._targets[seen.locks + 1] = seen.well.stamp(target) & seen.well.board
 
+    def steered(self, worked: bool) -> None:
+        self._failed_moves += not worked
+
     def forget(self, seen: TetrisEstimate) -> None:
         """What becomes of the present piece is not the plan's doing."""
         self._targets.pop(seen.locks + 1, None)
@@ -34,8 +38,10 @@ class Tally:
     def watch(self, seen: TetrisEstimate) -> None:
         if seen.locks in self._targets:
             is_astray = seen.locked != self._targets[seen.locks]
-            if is_astray != self._verdicts.get(seen.locks):
-                self.grid.weigh(ASTRAY if is_astray else AS_AIMED)
+            if seen.locks not in self._verdicts:
+                failures, self._failed_moves = min(self._failed_moves, COUNTED_MOVES), 0
+                self.grid.weigh(ASTRAY if is_astray else AS_AIMED / (1 + failures))
+                self.grid.weigh(FAILED_MOVE * failures * is_astray)
             self._verdicts[seen.locks] = is_astray
         for number in [n for n in self._targets if n <= seen.locks - REVISABLE_LOCKS]:
             del self._targets[number]

@@ -32,6 +32,7 @@ class BoardTracker:
         cells = self.appearance.look(patches)
         stack = self._model.followed.stack if self._model.followed and time else cells.filled
         costs = costs_of(cells, self._steadiness.note(cells, time), stack)
+        self._model.knows_keys |= bool(actions)
         estimate = self._beam.update(costs, actions, time)
         if estimate is None:
             return UNEXPLAINED
@@ -62,31 +63,34 @@ class BoardTracker:
 
     def _learn(self, costs: TetrisCosts, estimate: Estimate[Track], before: Track) -> None:
         """A piece has moved over a stack that has not, so each cell has shown what it is."""
-        well, cells, appearance, track = self._well, costs.cells, self.appearance, estimate.state
-        drawn = track.stack | track.piece | track.ghost | track.blur
+        well, cells, track = self._well, costs.cells, estimate.state
         if track.run >= MOTION.settled_run:
-            strays = costs.steady.marked & ~drawn & ~well.around(drawn & ~track.stack)
-            hanging = ~cells.filled | well.floating(track.stack | strays)
-            appearance.adopt(cells.patches, well.unpack(strays & hanging))
+            moving = track.piece | track.ghost | track.blur
+            strays = costs.steady.marked & ~track.stack & ~moving & ~well.around(moving)
+            self.appearance.palette.vote(cells.tints_in(strays & cells.ghosts & cells.bold), 2)
+            hanging = ~cells.filled | well.floating(track.stack | strays) & ~cells.blocks
+            self.appearance.adopt(cells.patches, well.unpack(strays & hanging))
         is_new = (track.stack | track.piece) & ~cells.blocks or track.ghost & ~cells.ghosts
-        if not (track.pose_kinds & before.pose_kinds) or not (
-            is_new or track.run % VOTE_EVERY == 0
-        ):
-            return
-        if not (track.piece and _is_crisp(track, cells)) or estimate.omitted > MOST_CLUTTER:
-            return
-        tint = cells.like(track.piece)
-        if well.fall(track.piece, track.stack) and not track.piece & ~tint:
-            appearance.palette.vote(cells.tints_in(track.piece), 1)
-        if well.fall(track.piece, track.stack) >= PIECE_CELLS:
+        is_due = (is_new or track.run % VOTE_EVERY == 0) and track.pose_kinds & before.pose_kinds
+        if is_due and track.piece and _is_crisp(track, cells) and estimate.omitted <= MOST_CLUTTER:
+            self._vote(cells, track, before)
+
+    def _vote(self, cells: Cells, track: Track, before: Track) -> None:
+        appearance, palette = self.appearance, self.appearance.palette
+        tint, rows = cells.like(track.piece), self._well.fall(track.piece, track.stack)
+        if rows and not track.piece & ~tint:
+            palette.vote(cells.tints_in(track.piece), 1)
+        if rows >= PIECE_CELLS:
             appearance.has_ghost.weigh(GHOST_EVIDENCE[bool(track.ghost)])
-        is_aside = track.poses[0].place != before.poses[0].place
+        left = before.ghost & ~track.ghost & ~track.piece
+        has_followed = bool(left) and not left & cells.marked
         if track.ghost & tint:
-            appearance.bold_ghost.weigh(is_aside or track.ghost != before.ghost)
+            appearance.bold_ghost.weigh(has_followed)
         elif track.ghost.bit_count() == PIECE_CELLS:
-            appearance.palette.vote(cells.tints_in(track.ghost), -4 if is_aside else -1)
-        if is_aside:  # a ghost would have moved too
-            appearance.palette.vote(cells.tints_in(track.stack & cells.filled & ~cells.blocks), 2)
+            doubtful = 0 if has_followed else cells.blocks
+            palette.vote(cells.tints_in(track.ghost & ~doubtful), -4 if has_followed else -1)
+        if track.poses[0].place != before.poses[0].place:  # a ghost would have moved too
+            palette.vote(cells.tints_in(track.stack & cells.filled & ~cells.blocks), 2)
 
 
 def _is_crisp(track: Track, cells: Cells) -> bool:

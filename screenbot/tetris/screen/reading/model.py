@@ -30,6 +30,7 @@ class MotionParameters:
     lock_elsewhere: float = 6.0
     retract: float = 3.0  # taking back the last lock
     revisable: float = 1.5  # seconds for which that can be done
+    unbidden: float = 5.0  # more, for a piece that leaves the air when no key was sent for that
     garbage: float = 5.0
     spawn: float = 0.5
     depth: tuple[float, float] = (3.0, 0.2)  # each row that a new piece is too low: timed, and not
@@ -85,6 +86,8 @@ class TetrisModel:
     def __init__(self, well: Well) -> None:
         self.followed: Track | None = None
         """The best track of the last frame that was explained."""
+        self.knows_keys = False
+        """Whether the tracker is told of every key, as it is not when a person plays."""
         self._well = well
         self._cells, self._full = lru_cache(256)(well.cells), lru_cache(64)(well.full)
         self._costs: TetrisCosts | None = None
@@ -190,11 +193,16 @@ class TetrisModel:
             is_due = _is_pushed(actions) or landed == well.stamp(pose)
             places[landed & well.board] = MOTION.lock[is_due]
         before = replace(state, unlocked=None) if places else None
+        is_aloft = all(well.fall(well.stamp(pose), stack) > 1 for pose in state.poses)
+        is_unbidden = self.knows_keys and is_aloft and not _is_pushed(actions)
         for place, prior in places.items():
             rows = well.full_rows(stack | place)
             if place and (rows or costs.total(BLOCK, place) < PIECE_CELLS):
                 counts = (state.run, state.life, state.lines + rows, state.locks + 1, place, before)
-                yield Track(stack | place, 0, 0, 0, (), state.time, *counts), prior
+                yield (
+                    Track(stack | place, 0, 0, 0, (), state.time, *counts),
+                    prior + MOTION.unbidden * is_unbidden,
+                )
 
     def _raised(self, stack: int, costs: TetrisCosts) -> Iterator[int]:
         """The stack on top of rows of garbage, each of which has one gap."""
