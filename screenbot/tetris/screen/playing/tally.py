@@ -7,6 +7,7 @@ from screenbot.tracking.odds import Odds
 AS_AIMED, ASTRAY, FAILED_MOVE = 2.0, -1.5, -0.25  # evidence on the grid, as logs of odds
 COUNTED_MOVES = 4  # for one piece
 REVISABLE_LOCKS = 2
+NOWHERE = -1
 
 
 class Tally:
@@ -27,13 +28,14 @@ class Tally:
 
     def aimed(self, seen: TetrisEstimate, target: Pose) -> None:
         self._targets[seen.locks + 1] = seen.well.stamp(target) & seen.well.board
+        self._targets[seen.locks + 2] = NOWHERE  # if the next one goes before it has a plan
 
     def steered(self, worked: bool) -> None:
         self._failed_moves += not worked
 
     def forget(self, seen: TetrisEstimate) -> None:
         """What becomes of the present piece is not the plan's doing."""
-        self._targets.pop(seen.locks + 1, None)
+        self._targets = {n: cells for n, cells in self._targets.items() if n <= seen.locks}
 
     def watch(self, seen: TetrisEstimate) -> None:
         if seen.locks in self._targets:

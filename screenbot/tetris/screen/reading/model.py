@@ -162,13 +162,20 @@ class TetrisModel:
         well = self._well
         before = well.cleared(last.stack).bit_count()
         gone = before - well.cleared(stack).bit_count()
+        is_late = (stack ^ last.stack).bit_count() >= 2 * PIECE_CELLS  # a drop key may act twice
         is_settled = last.run >= MOTION.settled_run
         track = Track(stack, time=time, run=last.run * is_settled, life=last.life, locks=last.locks)
         if is_settled and gone > max(before / 2, MOST_FULL_ROWS * well.cols if stack else 0):
             return replace(track, life=last.life + 1)
-        for pieces in (0, 1):
+        for pieces in (0, 1, 2):
             rows, rest = divmod(gone + pieces * PIECE_CELLS, well.cols)
-            if is_settled and not rest and 0 <= rows <= MOST_FULL_ROWS and rows + pieces:
+            if (
+                is_settled
+                and not rest
+                and 0 <= rows <= MOST_FULL_ROWS
+                and rows + pieces
+                and (pieces < 2 or is_late)
+            ):
                 return replace(track, lines=last.lines + rows, locks=last.locks + pieces)
         return replace(track, lines=last.lines, poses=last.poses, locked=last.locked)
 
@@ -185,9 +192,13 @@ class TetrisModel:
                     places[whole] = MOTION.lock_elsewhere + MOTION.swap[0] * (
                         pose.shape.kind not in state.pose_kinds
                     )
-        if missing >= PIECE_CELLS and state.poses:
-            clearing = (p for p in well.landings(state.pose_kinds, stack) if self._full(stack | p))
-            places |= dict.fromkeys(clearing, MOTION.lock_elsewhere)
+        if missing >= PIECE_CELLS:
+            clearing = (
+                p for p in well.landings(state.pose_kinds or Piece, stack) if self._full(stack | p)
+            )
+            places |= dict.fromkeys(
+                clearing, MOTION.lock_elsewhere + MOTION.swap[0] * (not state.poses)
+            )
         for pose in (pose for pose in state.poses if well.fits(pose, stack)):
             landed = well.dropped(well.stamp(pose), stack)
             is_due = _is_pushed(actions) or landed == well.stamp(pose)
