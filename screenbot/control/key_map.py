@@ -35,7 +35,10 @@ class KeyMap:
         self.keys = {action: key for (key, action), odds in ranked if odds.value > 0}
 
     def saw(self, key: str, action: str) -> None:
-        """The key had this effect, so it has no other."""
+        """The key had this effect, so it has no other. A key that was only said to is in doubt."""
+        for (own, said), odds in self._odds.items():
+            if said == action and own != key and 0 < odds.value < SURE:
+                odds.weigh(-odds.value)
         for other in [other for own, other in self._odds if own == key and other != action]:
             self.weigh(key, other, -2 * SEEN)
         self.weigh(key, action, SEEN - min(0, self.odds(key, action)))

@@ -29,8 +29,12 @@ CANDIDATES = (
     (PAUSE_KEY, Action.HARD_DROP),
 )
 """Each key with the action that it is tried for, in the order of trial."""
-RARE_CANDIDATES = (*zip("kjdaeq][", TURNS * 4, strict=True), ("i", Action.ROTATE_CW))
-"""Tried only while no key turns the piece."""
+RARE_CANDIDATES = (
+    *zip("kjdaeq][", TURNS * 4, strict=True),
+    ("i", Action.ROTATE_CW),
+    *((key, Action.SOFT_DROP) for key in "kd"),
+)
+"""Tried only while no key turns the piece, or none drops it."""
 
 
 def usual_meanings() -> dict[str, str]:

@@ -202,3 +202,46 @@ def test_plays_on_when_a_level_repaints_the_board():
     sitting.game.paper, lines = (240, 235, 225), sitting.game.lines
     assert sitting.play(20, lines=lines + 4).game.lines >= lines + 4
     assert not sitting.game.finished
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        USUAL_KEYS | {"left": "a", "right": "d"},
+        USUAL_KEYS | {"left": "right", "right": "left"},
+        USUAL_KEYS | {"hard_drop": "w"},
+    ],
+)
+def test_wrong_keys_are_reported_within_five_pieces_and_found_again(told):
+    sitting, news = Sitting(keys=told), {}
+    sitting.player.run(
+        seconds=40,
+        stopped=lambda: sitting.game.lines >= 4,
+        observers=[lambda moment: news.setdefault(moment.status.news, len(sitting.game.locks))],
+    )
+    assert min(locks for text, locks in news.items() if "does not do" in text) < 5
+    assert sitting.player.taught().keys == USUAL_KEYS
+    assert sitting.game.lines >= 4
+
+
+def test_a_space_that_pauses_behind_a_menu_is_taken_back():
+    sitting = Sitting(Quirks(keys=without("hard_drop")), keys={})
+    game, pressed = sitting.game, sitting.game.pressed
+
+    def with_pause(key):
+        if key == "space":
+            game.paused = not game.paused
+            game.paper = (250, 250, 250) if game.paused else (20, 20, 20)
+        pressed(key)
+
+    game.pressed = with_pause
+    assert sitting.play(60, lines=2).game.lines >= 2
+    assert [key for _, way, key in game.log if way == "down"].count("space") == 2
+
+
+def test_a_menu_after_the_last_line_gets_no_keys():
+    sitting = Sitting(Quirks(goal=7, piece_after_goal=True))
+    sitting.player.run(seconds=30, stopped=lambda: sitting.game.over_at is not None)
+    sitting.play(10)
+    late = [entry for entry in sitting.game.log if entry[0] > sitting.game.over_at + 3]
+    assert (sitting.status.phase, late) == (Phase.WON, [])

@@ -219,3 +219,12 @@ def test_recorded_games_are_read_from_a_cold_start(shared):
                 read = seen.as_json()
                 assert filled(read["grid"]) == filled(truth["grid"]), folder.name
                 assert (read["next"], read["hold"]) == (truth["next"], truth["hold"]), folder.name
+
+
+@pytest.mark.parametrize(("down", "rows"), [(CELL / 2, 19), (0, 21)])
+def test_a_grid_that_is_half_a_cell_off_or_takes_in_the_floor_is_put_right(down, rows):
+    game = simulated()
+    rough = Grid(Box(LEFT, TOP + down, 10 * CELL, rows * CELL), 10, rows)
+    grid = GAME.learn(watched(game, rows=9), TetrisProfile(board=Board.of(rough)), ()).grid
+    assert grid.rows == 20
+    assert grid.box.pixels() == pytest.approx(game.grid.box.pixels(), abs=1)

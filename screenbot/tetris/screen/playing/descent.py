@@ -26,6 +26,7 @@ class DescentParameters:
     blind_taps: int = 6  # with no piece in sight, after which no game may be running
     smoothing: float = 0.4  # of the speed of a held drop
     display_frame: float = 1 / 60  # seconds
+    pushed_row: float = 0.3  # seconds: the most that a soft drop takes
     slowest_row: float = 1.5  # seconds
 
 
@@ -75,7 +76,8 @@ class Descent:
             keypad.hold(view, Action.SOFT_DROP)
             view = yield from keypad.until_moved(view, DESCENT.repeat_delay)
             keypad.scheduler.stop()
-            if view.seen.poses == poses and view.is_running and min(map(view.seen.fall, poses)):
+            is_free = all(pose.row >= 0 and view.seen.fall(pose) for pose in poses)
+            if view.seen.poses == poses and view.is_running and is_free:
                 keypad.silent(Action.SOFT_DROP)
         return view
 
@@ -93,6 +95,8 @@ class Descent:
                 return view
         if way and rows >= DESCENT.fair_trial:
             self._ways.record(way, (view.now - began) / rows)
+            if view.now - began < rows * DESCENT.pushed_row:
+                keypad.map.worked(Action.SOFT_DROP)
         return view
 
     def _patter(self, view: Observation, landing: Pose) -> Routine[Observation]:

@@ -34,7 +34,7 @@ class TrialParameters:
     usual_gravity: float = 0.5  # seconds a row, until it has been timed
     slow_gravity: float = 0.6  # seconds for which a fall is awaited
     prompt_fall: tuple[float, float] = (0.8, 3.0)  # log odds: under fast gravity, and slow
-    retry_pieces: int = 10  # between two searches for a key that turns
+    retry_pieces: int = 10  # between two searches for a key that turns or drops
     most_pushes: int = 3
 
 
@@ -91,26 +91,29 @@ class KeyDiscovery:
     def _wanted(self) -> list[Trial]:
         """The keys that are left to try. They are all tried again while play needs one."""
         has, keys = self._keypad.has, self._map.keys
-        can_shift, can_turn = all(map(has, SHIFTS)), any(map(has, TURNS))
+        can_shift = all(map(has, SHIFTS))
         lacking = {Action(a) for a, key in self._given.items() if self._map.odds(key, a) <= 0}
         sought = {a for a in Action if not has(a) and (not self._given or a in lacking)}
-        if lacking and not can_turn:
-            sought |= set(TURNS)
-        listed = [*CANDIDATES, *([] if can_turn else RARE_CANDIDATES)]
+        needed = {a for a in SHIFTS if not has(a)}
+        for kin in (TURNS, DROPS):
+            if not any(map(has, kin)) and (lacking or not self._given):
+                needed.update(kin)
+        sought |= needed | set(
+            TURNS if sought.intersection(TURNS) else ()
+        )  # it may turn either way
+        listed = [trial for trial in CANDIDATES if trial[1] in sought]
+        listed += [trial for trial in RARE_CANDIDATES if trial[1] in needed]
         listed += [(key, action) for action, key in self._given.items() if action in lacking]
         untaken = [
             (key, action)
             for key, action in listed
-            if not self._map.is_known(key)
-            and (action in sought or (action in TURNS and sought.intersection(TURNS)))
-            and (can_shift or action in SHIFTS)
+            if not self._map.is_known(key) and (can_shift or action in SHIFTS)
         ]
         trials = [trial for trial in untaken if self._tries[trial] < _chances(trial)]
-        if not trials and (not can_shift or (not can_turn and self._locks >= self._retry_at)):
+        if not trials and needed and (not can_shift or self._locks >= self._retry_at):
             self._retry_at = self._locks + TRIALS.retry_pieces
-            for trial in (trial for trial in untaken if trial[1] in (*SHIFTS, *TURNS)):
-                self._tries[trial] = 0
-                trials.append(trial)
+            trials = [trial for trial in untaken if trial[1] in needed and trial[0] != PAUSE_KEY]
+            self._tries.subtract({trial: self._tries[trial] for trial in trials})
         pushes = [(keys[a], a) for a in DROPS[1:] if has(a) and not self._map.is_proven(a)]
         pushes = [trial for trial in pushes if 0 < self._tries[trial] < TRIALS.most_pushes]
         return pushes + trials

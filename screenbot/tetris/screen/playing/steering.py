@@ -25,6 +25,8 @@ class Steering:
         self._keypad, self._rules, self._descent = keypad, rules, descent
         self._first: bool | None = None
         """Before a piece's first move: whether rows were just cleared."""
+        self._checked_keys: set[str] = set()
+        """Those seen to turn a piece that shows the way of a turn."""
         self._has_missed = False
         self._unanswered = 0
 
@@ -116,6 +118,8 @@ class Steering:
         if after.shape is before.shape.turned(QUARTERS[action]):
             rules.saw_turn(view.seen.well, view.seen.stack, before, action, after)
             keypad.map.worked(action)
+            if before.shape.turned(2) is not before.shape and keypad.has(action):
+                self._checked_keys.add(keypad.map.keys[action])
         elif after.shape is before.shape.turned(-QUARTERS[action]):
             view = yield from keypad.wait(view, RETRY_SECONDS)  # it may have been read in mid-turn
             if not view.seen.pose_at(after):
@@ -127,11 +131,12 @@ class Steering:
         return view, True
 
     def _swap_turn_keys(self, action: Action) -> None:
-        """The key for `action` turns the other way, so any other key does too."""
+        """The key for `action` turns the other way, and so may one that has not been checked."""
         key_map, other = self._keypad.map, OPPOSITE[action]
         key, other_key = key_map.keys[action], key_map.keys.get(other)
         key_map.saw(key, other)
-        if other_key:
+        self._checked_keys.add(key)
+        if other_key and other_key not in self._checked_keys:
             key_map.saw(other_key, action)
         self._rules.forget_turns()
 

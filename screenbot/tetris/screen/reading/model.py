@@ -118,7 +118,11 @@ class TetrisModel:
         if is_upset and (earlier := state.unlocked) and _age(earlier, now) < MOTION.revisable:
             for track, prior in self.successors(earlier, costs, actions, now):
                 yield track, prior + MOTION.retract
-        for track, prior in [(state, 0.0), *self._locks(state, costs, actions, missing)]:
+        locks = list(self._locks(state, costs, actions))
+        if is_upset and Action.HARD_DROP in actions:  # the key may act twice between two frames
+            for track in [track for track, prior in locks if prior == MOTION.lock[1]][:1]:
+                locks += self._locks(track, costs, actions)
+        for track, prior in [(state, 0.0), *locks]:
             stacks = [(track.stack, prior)]
             if self._full(track.stack):
                 stacks.append((well.cleared(track.stack), prior))
@@ -162,25 +166,18 @@ class TetrisModel:
         well = self._well
         before = well.cleared(last.stack).bit_count()
         gone = before - well.cleared(stack).bit_count()
-        is_late = (stack ^ last.stack).bit_count() >= 2 * PIECE_CELLS  # a drop key may act twice
         is_settled = last.run >= MOTION.settled_run
         track = Track(stack, time=time, run=last.run * is_settled, life=last.life, locks=last.locks)
         if is_settled and gone > max(before / 2, MOST_FULL_ROWS * well.cols if stack else 0):
             return replace(track, life=last.life + 1)
-        for pieces in (0, 1, 2):
+        for pieces in (0, 1):
             rows, rest = divmod(gone + pieces * PIECE_CELLS, well.cols)
-            if (
-                is_settled
-                and not rest
-                and 0 <= rows <= MOST_FULL_ROWS
-                and rows + pieces
-                and (pieces < 2 or is_late)
-            ):
+            if is_settled and not rest and 0 <= rows <= MOST_FULL_ROWS and rows + pieces:
                 return replace(track, lines=last.lines + rows, locks=last.locks + pieces)
         return replace(track, lines=last.lines, poses=last.poses, locked=last.locked)
 
     def _locks(
-        self, state: Track, costs: TetrisCosts, actions: Sequence[str], missing: int
+        self, state: Track, costs: TetrisCosts, actions: Sequence[str]
     ) -> Iterator[tuple[Track, float]]:
         """The state after each place in which its piece may have locked."""
         well, stack = self._well, self._well.cleared(state.stack)
@@ -192,7 +189,7 @@ class TetrisModel:
                     places[whole] = MOTION.lock_elsewhere + MOTION.swap[0] * (
                         pose.shape.kind not in state.pose_kinds
                     )
-        if missing >= PIECE_CELLS:
+        if (stack & ~costs.cells.marked).bit_count() >= 2:
             clearing = (
                 p for p in well.landings(state.pose_kinds or Piece, stack) if self._full(stack | p)
             )
@@ -208,7 +205,7 @@ class TetrisModel:
         is_unbidden = self.knows_keys and is_aloft and not _is_pushed(actions)
         for place, prior in places.items():
             rows = well.full_rows(stack | place)
-            if place and (rows or costs.total(BLOCK, place) < PIECE_CELLS):
+            if place and (rows or _is_pushed(actions) or costs.total(BLOCK, place) < PIECE_CELLS):
                 counts = (state.run, state.life, state.lines + rows, state.locks + 1, place, before)
                 yield (
                     Track(stack | place, 0, 0, 0, (), state.time, *counts),

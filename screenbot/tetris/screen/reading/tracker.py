@@ -1,5 +1,6 @@
 """From frames to estimates: the board, the panels beside it, and recovery when its looks change."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,6 +26,7 @@ from screenbot.vision.registration import Registration
 
 UNKNOWN_LOOKS = NoBoard("the board's looks are not known yet: waiting for a piece to fall")
 KEY_SECONDS = 0.4  # within which a key shows its effect
+EFFECT_SECONDS = 0.7  # for which an effect may hide the piece
 LOST_PICTURES = 8  # the most that are kept, of those in a row that showed no piece
 RELEARN_EVERY = 4  # such pictures
 PATIENCE = 12  # such pictures, if they at least seemed to show the board
@@ -62,6 +64,7 @@ class TetrisTracker:
         """When each action was last sent."""
         self._lost: deque[Image] = deque(maxlen=LOST_PICTURES)
         self._lost_count = self._locks = 0
+        self._read_at = -math.inf
         self._registration, self._rested_at = Registration(self._grid), -1
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisEstimate | NoBoard:
@@ -71,11 +74,11 @@ class TetrisTracker:
         seen = self._board.read(patches, frame.time, actions) if self._board else UNKNOWN_LOOKS
         if isinstance(seen, TetrisEstimate) and seen.poses:
             self._lost.clear()
-            self._lost_count = 0
+            self._lost_count, self._read_at = 0, now
             if is_at_rest and seen.is_clean and seen.locks != self._rested_at:
                 self._registration.rests(frame)
                 self._rested_at = seen.locks
-        elif appearance := self._new_appearance(patches, isinstance(seen, NoBoard)):
+        elif appearance := self._new_appearance(patches, frame.time, isinstance(seen, NoBoard)):
             self._board = self._board or BoardTracker(appearance)
             self._board.appearance = appearance
             seen = self._board.read(patches, frame.time, actions)
@@ -100,12 +103,16 @@ class TetrisTracker:
             return patches, True
         return min(patches, patches_of(frame, moved), key=self._board.misfit), False
 
-    def _new_appearance(self, patches: Image, blind: bool) -> TetrisAppearance | None:
+    def _new_appearance(
+        self, patches: Image, now: float | None, blind: bool
+    ) -> TetrisAppearance | None:
         """Learnt from nothing, if a piece falls in pictures that the old looks cannot read."""
         if self._lost and not differ(self._lost[-1], patches):
             return None
         self._lost.append(patches)
         self._lost_count += 1
+        if now is not None and now - self._read_at < EFFECT_SECONDS:
+            return None
         if self._lost_count % RELEARN_EVERY or not (blind or self._lost_count >= PATIENCE):
             return None
         try:
