@@ -31,5 +31,5 @@ class ScrollBack:
         elif is_at_rest and self.is_due and self._notches < MOST_NOTCHES:
             self._way = self._way if self._notches else -self._screen.way
             self._turned_at, self._notches = now, self._notches + 1
-            self._screen.watch(now)
+            self._screen.watch(now, self._way)
             self._keys.scroll(self._way, board)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from screenbot.devices import Frame, Screen
 from screenbot.geometry import Box
-from screenbot.vision.scroll import scroll_between
+from screenbot.vision.scroll import mismatch, scroll_between
 
-SCROLLING_KEYS = frozenset({"up", "down", "space"})
+SCROLLING_KEYS = {"up": 1, "down": -1, "space": -1}  # the way in which each moves the page
 SCROLL_SECONDS = 0.5  # for which a page may glide after a key
 
 
@@ -17,7 +17,7 @@ class ScrollingScreen:
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
-        self._scroll = 0
+        self._scroll = self._expected = 0
         self.scrolled_at, self.way = -math.inf, 0
         """When the page last moved: down for 1, and up for -1."""
         self._watch_until = -math.inf
@@ -29,10 +29,11 @@ class ScrollingScreen:
 
     def pressed(self, key: str, now: float) -> None:
         if key in SCROLLING_KEYS:
-            self.watch(now)
+            self.watch(now, SCROLLING_KEYS[key])
 
-    def watch(self, now: float) -> None:
-        self._watch_until = now + SCROLL_SECONDS
+    def watch(self, now: float, way: int) -> None:
+        """A scroll the other way is a stack that sinks or rises."""
+        self._watch_until, self._expected = now + SCROLL_SECONDS, way
 
     def grab(self, box: Box, board: Box | None = None) -> Frame:
         """The part of `box` that is on the screen. A scroll is measured in line with `board`."""
@@ -42,9 +43,9 @@ class ScrollingScreen:
             moves = (
                 _scroll_since(earlier, frame, board or box) for earlier in reversed(self._earlier)
             )
-            if moved := next(filter(None, moves), 0):
+            if moved := next((n for n in moves if n * self._expected > 0), 0):
                 self._scroll += moved
-                self.scrolled_at, self.way = frame.time or 0, 1 if moved > 0 else -1
+                self.scrolled_at, self.way = frame.time or 0, self._expected
                 frame = replace(frame, origin=(frame.origin[0], frame.origin[1] - moved))
                 self._earlier.clear()
         if not self._earlier or self._earlier[-1].image is not frame.image:
@@ -57,9 +58,21 @@ class ScrollingScreen:
 
 
 def _scroll_since(earlier: Frame, frame: Frame, board: Box) -> int:
-    shared = replace(frame.box, left=board.left, width=board.width).clipped(earlier.box)
-    before, after = earlier.cropped(shared).image, frame.cropped(shared).image
-    return scroll_between(before, after) if after.size and before.shape == after.shape else 0
+    shared = earlier.box.clipped(frame.box)
+    band = replace(shared, left=board.left, width=board.width).clipped(shared)
+    before, after = earlier.cropped(band).image, frame.cropped(band).image
+    if (
+        not after.size
+        or before.shape != after.shape
+        or not (moved := scroll_between(before, after))
+    ):
+        return 0
+    # What lies beside the board must have moved with it.
+    left = replace(shared, width=band.left - shared.left)
+    right = replace(shared, left=band.right, width=shared.right - band.right)
+    sides = [(earlier.cropped(side).image, frame.cropped(side).image) for side in (left, right)]
+    shifted, still = (sum(mismatch(*pair, n) for pair in sides) for n in (moved, 0))
+    return moved if shifted <= still else 0
 
 
 def _lowered(box: Box, pixels: int) -> Box:

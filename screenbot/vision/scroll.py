@@ -28,6 +28,13 @@ def scroll_between(before: Image, after: Image) -> int:
     return int(min(FARTHEST - np.flatnonzero(explains), key=abs, default=0))
 
 
+def mismatch(before: Image, after: Image, down: int) -> int:
+    """The pixels that differ once `before` is moved down so far, away from the top and bottom."""
+    inner = np.s_[FARTHEST:-FARTHEST, ::4, 1]
+    gaps = np.roll(before, down, axis=0)[inner].astype(np.int16) - after[inner]
+    return int((abs(gaps) > TOLERANCE).sum())
+
+
 def _row_levels(image: Image) -> NDArray[np.float32]:
     gap = max(1, image.shape[1] // (COLUMNS + 1))
     columns = image[:, gap : gap * COLUMNS + 1 : gap].astype(np.float32)

@@ -12,6 +12,7 @@ from screenbot.tetris.screen.profile import TetrisProfile
 
 SURE_MARGIN = 5.0, 1.0  # log odds for a state to be acted on at once: amid clutter, and without
 DOUBT_SECONDS = 0.04  # for which any other must last
+DEMO_SECONDS = 2.0  # without a board that never answered a key, and so played by itself
 GONE_SECONDS = 0.8  # without a board, which is longer than the effects of a drop
 UNREAD_CHANGES, UNREAD_SECONDS = 8, 6.0  # of a board on which no piece has locked as aimed yet
 
@@ -27,7 +28,7 @@ class TetrisPilot:
         self._pushed_at = self._shown_at = 0.0
         self._unread: list[float] = []
         """When the picture has changed, since a piece last showed."""
-        self._was_interrupted = False
+        self._was_interrupted = self._was_demo = False
 
     @property
     def status(self) -> Status:
@@ -106,6 +107,9 @@ class TetrisPilot:
     def _hidden(self, now: float) -> list[KeyEvent]:
         """The loop lets go of all keys, so a move that was half sent is begun again."""
         controller, scheduler = self._controller, self._controller.keypad.scheduler
+        has_answered = any(map(controller.keypad.map.is_proven, controller.keypad.map.keys))
+        has_ended = self._life.phase is not Phase.WAITING and now - self._shown_at > DEMO_SECONDS
+        self._was_demo = has_ended and not has_answered and not controller.discovery.is_done
         is_gone = now - self._shown_at > GONE_SECONDS
         key = controller.discovery.take_back(self._shown_at) if is_gone else None
         if key or scheduler.sending or scheduler.is_holding:
@@ -116,7 +120,7 @@ class TetrisPilot:
     def _doubts_grid(self) -> bool:
         grid, unread = self._controller.tally.grid, self._unread
         is_unread = len(unread) > UNREAD_CHANGES and unread[-1] - unread[0] > UNREAD_SECONDS
-        return grid.verdict is False or (is_unread and grid.value <= 0)
+        return grid.verdict is False or self._was_demo or (is_unread and grid.value <= 0)
 
     def _keys(self) -> dict[str, str]:
         keys = self._controller.keypad.map.keys

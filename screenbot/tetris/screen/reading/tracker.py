@@ -22,6 +22,7 @@ from screenbot.tetris.screen.reading.looks import appearance_of, looks_of
 from screenbot.tetris.screen.reading.previews import read_panel
 from screenbot.tetris.screen.reading.study import differ, first_appearance, study
 from screenbot.tetris.screen.reading.survey import HOLD, MOST_LOOKS, NEXT, PanelFinder
+from screenbot.tetris.screen.well import PIECE_CELLS
 from screenbot.vision.registration import Registration
 
 UNKNOWN_LOOKS = NoBoard("the board's looks are not known yet: waiting for a piece to fall")
@@ -99,7 +100,9 @@ class TetrisTracker:
     def _patches(self, frame: Frame) -> tuple[Image, bool]:
         """Those of the board where it now lies, and whether that is its own place."""
         patches = patches_of(frame, self._grid)
-        if self._board is None or (moved := self._registration.locate(frame)) == self._grid:
+        if self._board is None or self._board.misfit(patches) <= 2 * PIECE_CELLS:
+            return patches, True
+        if (moved := self._registration.locate(frame)) == self._grid:
             return patches, True
         return min(patches, patches_of(frame, moved), key=self._board.misfit), False
 
