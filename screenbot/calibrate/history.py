@@ -15,7 +15,8 @@ from screenbot.vision.locate import Blob, Evidence, changes_between, frames_in_p
 
 TILE_WIDTH, TILE_HEIGHT = 320, 64
 MOST_BYTES = 32 << 20  # of changed tiles
-BACKDROP_BYTES, BACKDROP_SECONDS, THIN_PIXELS = 1 << 20, 1.0, 12
+BACKDROP_BYTES, BACKDROP_BLOBS, THIN_PIXELS = 1 << 20, 8, 12  # a large change, of many thin things
+BACKDROP_SECONDS = 1.0  # between the pictures of one that are kept
 MOST_SHOTS = 400
 RECENT_SHOTS = 40
 MOST_CHANGES = 1000  # these are small, so they outlive their pictures
@@ -72,7 +73,8 @@ class ScreenHistory:
         found = changes_between(last.image[part], frame.image[part], max(frame.image.shape))
         change = [blob.shifted(left, top) for blob in found]
         is_soon = (frame.time or math.inf) < (last.time or 0) + BACKDROP_SECONDS
-        if is_soon and size > BACKDROP_BYTES and all(b.thickness < THIN_PIXELS for b in change):
+        is_thin = len(change) >= BACKDROP_BLOBS and all(b.thickness < THIN_PIXELS for b in change)
+        if is_soon and is_thin and size > BACKDROP_BYTES:
             self._last = last  # a moving backdrop would soon crowd out the game's own changes
             return False
         self._shots.append(_Shot(self._shots[-1].tiles | tiles, frame.time, change, size))

@@ -59,3 +59,13 @@ def test_a_scene_too_long_for_one_clip_is_also_given_thinned_out(monkeypatch):
     frames = SCENE.frames(12)
     *_, thinned = reel_of(frames).clips(SCENE.grid)
     assert [frame.time for frame in thinned] == [frame.time for frame in frames[::3]]
+
+
+def test_a_backdrop_of_moving_specks_is_kept_once_a_second():
+    history, chance = reel_of([]), np.random.default_rng(0)
+    for n in range(21):
+        image = np.zeros((800, 1280, 3), np.uint8)
+        for x, y in chance.integers(0, (1270, 790), (60, 2)):
+            image[y : y + 6, x : x + 6] = 255
+        history.add(Frame(image, 1 + n / 8))
+    assert len(history) == 3
