@@ -64,7 +64,9 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
 
     def _search(self) -> None:
         began = self._clock.now()
-        if self._reader.search(self._screen.grab(self._screen.bounds)):
+        if self._reader.search(
+            self._screen.grab(self._screen.bounds, self._reader.profile.grid.box)
+        ):
             self._previous, self._refresh_at = None, began
         ended = self._clock.now()
         self._search_at = ended + max(SEARCH_EVERY_SECONDS, SEARCH_REST * (ended - began))

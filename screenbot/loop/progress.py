@@ -1,10 +1,11 @@
 """An automatic calibration is on trial until it has shown that it can score."""
 
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.stages import Moment
+from screenbot.stages import Moment, NoBoard
 
 PATIENCE_SECONDS = 25.0
 PATIENCE_GROWTH = 1.5  # so that a game that is merely slow gets its time in the end
+UNSEEN_SECONDS = 3.0  # for a board that has gone since it was found, such as a page's own demo
 HASTY_TRIALS = 2  # that a doubt about the grid ends at once. A later one has its time
 
 
@@ -16,14 +17,22 @@ class ProgressCheck:
         self._patience = PATIENCE_SECONDS * PATIENCE_GROWTH**earlier_trials
         self._is_hasty = earlier_trials < HASTY_TRIALS
         self._best, self.doubts_grid = -1, False
-        self._fruitless = self._last = 0.0
+        self._fruitless = self._last = self._unseen = 0.0
+        self._began: float | None = None
+        self._was_shown = False
 
     @property
     def failed(self) -> bool:
-        is_hopeless = self._fruitless > self._patience or (self.doubts_grid and self._is_hasty)
+        is_gone = self._is_hasty and not self._was_shown and self._unseen > UNSEEN_SECONDS
+        is_hopeless = (
+            is_gone or self._fruitless > self._patience or (self.doubts_grid and self._is_hasty)
+        )
         return is_hopeless and self._scoreboard.best < self._proving_score
 
     def __call__(self, moment: Moment) -> None:
+        self._began = moment.now if self._began is None else self._began
+        self._unseen = moment.now - self._began
+        self._was_shown |= not isinstance(moment.seen, NoBoard)
         self.doubts_grid = moment.status.doubts_grid
         if moment.status.score > self._best:
             self._best, self._fruitless = moment.status.score, 0.0

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from screenbot.devices import Frame, Screen
 from screenbot.geometry import Box
-from screenbot.vision.scroll import mismatch, scroll_between
+from screenbot.vision.scroll import FARTHEST, mismatch, scroll_between
 
 SCROLLING_KEYS = {"up": 1, "down": -1, "space": -1}  # the way in which each moves the page
+NOTCH_PIXELS = 160  # more than one notch of the wheel, which may pass between two frames
 SCROLL_SECONDS = 0.5  # for which a page may glide after a key
 
 
@@ -18,6 +19,7 @@ class ScrollingScreen:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._scroll = self._expected = 0
+        self._is_scrolling = False
         self.scrolled_at, self.way = -math.inf, 0
         """When the page last moved: down for 1, and up for -1."""
         self._watch_until = -math.inf
@@ -30,10 +32,12 @@ class ScrollingScreen:
     def pressed(self, key: str, now: float) -> None:
         if key in SCROLLING_KEYS:
             self.watch(now, SCROLLING_KEYS[key])
+            self._is_scrolling = now - self.scrolled_at < SCROLL_SECONDS
 
     def watch(self, now: float, way: int) -> None:
         """A scroll the other way is a stack that sinks or rises."""
         self._watch_until, self._expected = now + SCROLL_SECONDS, way
+        self._is_scrolling = True
 
     def grab(self, box: Box, board: Box | None = None) -> Frame:
         """The part of `box` that is on the screen. A scroll is measured in line with `board`."""
@@ -41,10 +45,12 @@ class ScrollingScreen:
         if (frame.time or 0) < self._watch_until:
             # The last frame may be torn, so the one before it has a say too.
             moves = (
-                _scroll_since(earlier, frame, board or box) for earlier in reversed(self._earlier)
+                _scroll_since(earlier, frame, board or box, self._is_scrolling)
+                for earlier in reversed(self._earlier)
             )
             if moved := next((n for n in moves if n * self._expected > 0), 0):
                 self._scroll += moved
+                self._is_scrolling = True
                 self.scrolled_at, self.way = frame.time or 0, self._expected
                 frame = replace(frame, origin=(frame.origin[0], frame.origin[1] - moved))
                 self._earlier.clear()
@@ -57,16 +63,19 @@ class ScrollingScreen:
         return replace(frame, origin=(frame.origin[0], frame.origin[1] - self._scroll))
 
 
-def _scroll_since(earlier: Frame, frame: Frame, board: Box) -> int:
+def _scroll_since(earlier: Frame, frame: Frame, board: Box, is_scrolling: bool) -> int:
     shared = earlier.box.clipped(frame.box)
     band = replace(shared, left=board.left, width=board.width).clipped(shared)
+    farthest = NOTCH_PIXELS if is_scrolling else FARTHEST
     before, after = earlier.cropped(band).image, frame.cropped(band).image
     if (
         not after.size
         or before.shape != after.shape
-        or not (moved := scroll_between(before, after))
+        or not (moved := scroll_between(before, after, farthest))
     ):
         return 0
+    if is_scrolling:  # a fixed backdrop may have come into view
+        return moved
     # What lies beside the board must have moved with it.
     left = replace(shared, width=band.left - shared.left)
     right = replace(shared, left=band.right, width=shared.right - band.right)

@@ -11,7 +11,7 @@ TOLERANCE = 12  # in the sum of the channels
 FARTHEST = 48  # pixels: a little more than one arrow key scrolls
 
 
-def scroll_between(before: Image, after: Image) -> int:
+def scroll_between(before: Image, after: Image, farthest: int = FARTHEST) -> int:
     """The pixels by which everything has moved down, or 0 unless that explains every row."""
     middle = np.s_[:, after.shape[1] // 2]
     if np.array_equal(before[middle], after[middle]):  # the quick answer for most frames
@@ -20,12 +20,12 @@ def scroll_between(before: Image, after: Image) -> int:
     if not (abs(old - new) > TOLERANCE).any():
         return 0
     # Rows that have come into view can be anything, so they are compared with "not a number".
-    shifted = sliding_window_view(np.pad(old, FARTHEST, constant_values=np.nan), len(old))
+    shifted = sliding_window_view(np.pad(old, farthest, constant_values=np.nan), len(old))
     explains = ~(abs(shifted - new) > TOLERANCE).any(axis=1)
     # An edge that has merely come or gone proves nothing. It must show in both pictures.
     edges = abs(np.diff(new)) > TOLERANCE
     explains &= (abs(np.diff(shifted)) > TOLERANCE)[:, edges].any(axis=1)
-    return int(min(FARTHEST - np.flatnonzero(explains), key=abs, default=0))
+    return int(min(farthest - np.flatnonzero(explains), key=abs, default=0))
 
 
 def mismatch(before: Image, after: Image, down: int) -> int:
