@@ -59,9 +59,8 @@ def watch_and_fit(
                 found = [] if denials else guesses(game, evidence, hints)
                 return first_learnt(game, found, base, history.clips), history.latest()
             except Unsure as unsure:
-                doubt = (
-                    doubt if denials else str(unsure)
-                )  # as text: its traceback holds the pictures
+                if not denials:
+                    doubt = str(unsure)  # not the exception, whose traceback holds the pictures
             with suppress(Unsure):
                 found = guesses(game, evidence, Hints(hints.region)) if may_overrule else []
                 profile = first_learnt(game, found, base, history.clips)

@@ -17,21 +17,20 @@ class ProgressCheck:
         self._patience = PATIENCE_SECONDS * PATIENCE_GROWTH**earlier_trials
         self._is_hasty = earlier_trials < HASTY_TRIALS
         self._best, self.doubts_grid = -1, False
-        self._fruitless = self._last = self._unseen = 0.0
+        self._fruitless = self._last = 0.0
         self._began: float | None = None
         self._was_shown = False
 
     @property
     def failed(self) -> bool:
-        is_gone = self._is_hasty and not self._was_shown and self._unseen > UNSEEN_SECONDS
-        is_hopeless = (
-            is_gone or self._fruitless > self._patience or (self.doubts_grid and self._is_hasty)
-        )
+        watched = 0.0 if self._began is None else self._last - self._began
+        is_gone = not self._was_shown and watched > UNSEEN_SECONDS
+        is_doubted = self._is_hasty and (is_gone or self.doubts_grid)
+        is_hopeless = is_doubted or self._fruitless > self._patience
         return is_hopeless and self._scoreboard.best < self._proving_score
 
     def __call__(self, moment: Moment) -> None:
         self._began = moment.now if self._began is None else self._began
-        self._unseen = moment.now - self._began
         self._was_shown |= not isinstance(moment.seen, NoBoard)
         self.doubts_grid = moment.status.doubts_grid
         if moment.status.score > self._best:

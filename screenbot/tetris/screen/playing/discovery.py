@@ -70,7 +70,10 @@ class KeyDiscovery:
     @property
     def wrong_keys(self) -> list[str]:
         """Those that were given, and do not do what they were said to."""
-        return [key for action, key in self._given.items() if self._map.odds(key, action) <= 0]
+        return list(self._failed().values())
+
+    def _failed(self) -> dict[Action, str]:
+        return {a: key for a, key in self._given.items() if self._map.odds(key, a) <= 0}
 
     @property
     def is_done(self) -> bool:
@@ -92,18 +95,18 @@ class KeyDiscovery:
         """The keys that are left to try. They are all tried again while play needs one."""
         has, keys = self._keypad.has, self._map.keys
         can_shift = all(map(has, SHIFTS))
-        lacking = {Action(a) for a, key in self._given.items() if self._map.odds(key, a) <= 0}
+        lacking = self._failed()
         sought = {a for a in Action if not has(a) and (not self._given or a in lacking)}
         needed = {a for a in SHIFTS if not has(a)}
         for kin in (TURNS, DROPS):
             if not any(map(has, kin)) and (lacking or not self._given):
                 needed.update(kin)
-        sought |= needed | set(
-            TURNS if sought.intersection(TURNS) else ()
-        )  # it may turn either way
+        if sought.intersection(TURNS):  # a key may turn either way
+            sought.update(TURNS)
+        sought |= needed
         listed = [trial for trial in CANDIDATES if trial[1] in sought]
         listed += [trial for trial in RARE_CANDIDATES if trial[1] in needed]
-        listed += [(key, action) for action, key in self._given.items() if action in lacking]
+        listed += [(key, action) for action, key in lacking.items()]
         untaken = [
             (key, action)
             for key, action in listed

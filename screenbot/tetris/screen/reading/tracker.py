@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
-
 from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
 from screenbot.geometry import Box, Grid
@@ -23,6 +21,7 @@ from screenbot.tetris.screen.reading.previews import read_panel
 from screenbot.tetris.screen.reading.study import differ, first_appearance, study
 from screenbot.tetris.screen.reading.survey import HOLD, MOST_LOOKS, NEXT, PanelFinder
 from screenbot.tetris.screen.well import PIECE_CELLS
+from screenbot.vision.frames import same_pixels
 from screenbot.vision.registration import Registration
 
 UNKNOWN_LOOKS = NoBoard("the board's looks are not known yet: waiting for a piece to fall")
@@ -38,15 +37,15 @@ class Panel:
 
     def __init__(self, box: Box, grid: Grid) -> None:
         self._box, self._grid = box, grid
-        self._image: Image | None = None
+        self._last: Frame | None = None
         self._pieces: tuple[Piece, ...] = ()
 
     def read(self, frame: Frame) -> tuple[Piece, ...]:
-        part, was = frame.cropped(self._box), self._image
+        part, was = frame.cropped(self._box), self._last
         if not part.image.size:
             return ()
-        if was is None or was.shape != part.image.shape or cv2.norm(was, part.image, cv2.NORM_INF):
-            self._image, self._pieces = part.image, read_panel(part, self._grid)
+        if was is None or not same_pixels(was, part):
+            self._last, self._pieces = part, read_panel(part, self._grid)
         return self._pieces
 
 
