@@ -30,8 +30,12 @@ class TetrisEstimate:
     """Whether the frame shows nearly all that the state draws."""
     is_clean: bool = True
     """Whether the state also accounts for nearly all that the frame shows."""
+    is_cluttered: bool = False
+    """Whether it leaves out so much that the board may have been repainted."""
     is_crisp: bool = True
     """Whether the piece fills its cells, and is not on its way between them."""
+    is_guessed: bool = False
+    """Whether the pose rests on a ghost, where blocks or debris can pass for one."""
     margin: float = math.inf
     """Its lead over the next best state, as a log of odds."""
     next: tuple[Piece, ...] = ()
@@ -39,7 +43,7 @@ class TetrisEstimate:
 
     @property
     def pose(self) -> Pose | None:
-        return self.poses[0] if len(self.poses) == 1 else None
+        return self.poses[0] if len(self.poses) == 1 and not self.is_guessed else None
 
     def pose_at(self, other: Pose) -> Pose | None:
         """The piece, if it may have the shape and the column of `other`."""

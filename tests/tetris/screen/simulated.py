@@ -46,6 +46,10 @@ class Quirks:
     deaf_for: float = 0.0
     """After a piece appears."""
     clear_seconds: float = 0.0
+    flash_seconds: float = 0.0
+    """For which rows that have gone still glow."""
+    fade_in_seconds: float = 0.0
+    """For which a locked piece does not show."""
     ghost: bool = True
     ghost_colour: tuple = ()
     previews: int = 3
@@ -77,6 +81,7 @@ class SimulatedTetris(FakeKeyboard):
         self.taps, self.repeats_at, self.polled = [], {}, set()
         self.shown = deque(maxlen=quirks.lag_frames + 1)
         self.drawn = None
+        self.locked_at, self.gone_rows = -9, []
         self.new_game()
         self._draw()
 
@@ -212,7 +217,7 @@ class SimulatedTetris(FakeKeyboard):
     def _lock(self):
         self.locks.append(self.cells())
         self.stack |= dict.fromkeys(self.cells(), COLOURS[self.kind])
-        self.kind = None
+        self.kind, self.locked_at, self.gone_rows = None, self.time, self._full_rows()
         pause = self.quirks.entry_delay + self.quirks.clear_seconds * bool(self._full_rows())
         self.resume_at = self.time + pause
         if not pause:
@@ -249,7 +254,12 @@ class SimulatedTetris(FakeKeyboard):
             self.finished.append(self.lines)
 
     def _draw(self):
-        blocks = dict(self.stack)
+        blocks, age = dict(self.stack), self.time - self.locked_at
+        if age < self.quirks.flash_seconds:
+            cols = range(self.quirks.cols)
+            blocks = {(x, y): (190, 190, 190) for x in cols for y in self.gone_rows} | blocks
+        if age < self.quirks.fade_in_seconds and not self.gone_rows:
+            blocks = {cell: colour for cell, colour in blocks.items() if cell not in self.locks[-1]}
         if self.kind is None and int(self.time * 10) % 2:
             full = self._full_rows()
             blocks = {cell: colour for cell, colour in blocks.items() if cell[1] not in full}

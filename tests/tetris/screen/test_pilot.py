@@ -26,6 +26,8 @@ QUIRKS = {
         **CLASSIC, soft_drop_locks=True, random_spawn=True, roof=True
     ),
     "blinking rows": Quirks(entry_delay=0.1, clear_seconds=0.5),
+    "a flash where rows were": Quirks(flash_seconds=0.3),
+    "pieces that fade in as they lock": Quirks(fade_in_seconds=0.25),
     "two rows in three frames": Quirks(gravity=0.03, polled=True),
     "garbage": Quirks(garbage_every=5),
     "a wide low board": Quirks(cols=12, rows=16),

@@ -63,6 +63,7 @@ class PieceController:
         """The locks before the piece in play, the lines before it, and its failed moves."""
         self._drop = _Drop(-1, -math.inf, 0)
         self._ahead: dict[Situation, Route] = {}
+        self._is_steering = False
 
     def is_dropping(self, seen: TetrisEstimate) -> bool:
         return self._drop.locks == seen.locks
@@ -114,7 +115,9 @@ class PieceController:
                 continue
             if route.keys:
                 path = self.rules.path(self._well, seen.stack, pose, route.keys)
+                self._is_steering = True
                 view, worked = yield from self.steering.move(view, pose, route.keys)
+                self._is_steering = False
                 moves += worked
                 self._tries += self.steering.is_heard and (not worked or moves > PLAY.most_moves)
                 self.discovery.suspects.update(() if worked else route.keys)
@@ -139,9 +142,12 @@ class PieceController:
             view = yield from keypad.wait(view, PLAY.clearing)
         if self.is_dropping(seen):  # the drop may still be on its way
             view = yield from keypad.wait(view, self._drop.time + 2 * PLAY.drop - view.now)
-        if seen.locks == self._piece:  # as may the keys of a routine that was abandoned
+        if seen.locks == self._piece or self._is_steering:  # as may those of an abandoned routine
             sent = keypad.scheduler.last_press
-            return (yield from keypad.wait(view, sent + keypad.pace.patience - view.now))
+            view = yield from keypad.wait(view, sent + keypad.pace.patience - view.now)
+            self._is_steering = False
+        if seen.locks == self._piece:
+            return view
         if not self.rules.spawns_hidden:
             view = yield from keypad.until(view, lambda seen: seen.poses, PLAY.animation)
         after_clear = seen.lines > self._lines

@@ -23,6 +23,7 @@ class AlignmentParameters:
     least_shift: float = 0.3  # cells
     fewest_places: int = 3  # in which pieces were seen
     agreement: float = 0.9  # of their phases, from 0 to 1. A sliding piece has none
+    nearly_square: float = 0.05  # share by which cells may be mismeasured, if no piece steps
     foreign: float = 25.0  # levels by which a cell's middle differs from those above it
     most_trimmed: int = 3  # rows
 
@@ -38,7 +39,10 @@ def aligned(frames: Sequence[Frame], grid: Grid) -> Grid:
     if count < ALIGNMENT.fewest_places or len({frame.box for frame in chosen}) > 1:
         return grid
     background = replace(chosen[0], image=median_picture([frame.image for frame in chosen]))
-    if shift := _phase(chosen, background, grid):  # the floor may now be a row further down
+    shift = _phase(chosen, background, grid)
+    if shift is None:
+        grid = _squared(grid)
+    elif shift:  # the floor may now be a row further down
         grid = _with_rows(grid, shift, grid.rows + 1)
     floor = _floor(background, grid)
     if shift and floor == grid.rows > 2 * grid.cols:
@@ -51,8 +55,16 @@ def _with_rows(grid: Grid, shift: float, rows: int) -> Grid:
     return Grid(Box(box.left, box.top + shift * height, box.width, rows * height), grid.cols, rows)
 
 
-def _phase(frames: Sequence[Frame], background: Frame, grid: Grid) -> float:
-    """The cells by which the rows lie below the grid's: from -1 to 0, and 0 unless it is plain."""
+def _squared(grid: Grid) -> Grid:
+    """On the same floor. A piece that slides down measures only the columns."""
+    box, height = grid.box, grid.rows * grid.cell_width
+    if abs(height / box.height - 1) > ALIGNMENT.nearly_square:
+        return grid
+    return replace(grid, box=replace(box, top=box.bottom - height, height=height))
+
+
+def _phase(frames: Sequence[Frame], background: Frame, grid: Grid) -> float | None:
+    """The cells by which the rows lie below the grid's, from -1 to 0. None if pieces slide."""
     pitch, middles = np.array([grid.cell_width, grid.cell_height]), set()
     brush = np.ones((max(1, round(ALIGNMENT.slack * grid.cell_height)),) * 2, np.uint8)
     for frame in frames:
@@ -70,9 +82,9 @@ def _phase(frames: Sequence[Frame], background: Frame, grid: Grid) -> float:
         return 0
     mean = np.exp(2j * np.pi * np.array(list(middles))).mean()
     phase = float(np.angle(mean) / (2 * np.pi))
-    return (
-        phase % -1 if abs(mean) > ALIGNMENT.agreement and abs(phase) > ALIGNMENT.least_shift else 0
-    )
+    if abs(mean) <= ALIGNMENT.agreement:
+        return None
+    return phase % -1 if abs(phase) > ALIGNMENT.least_shift else 0
 
 
 def _floor(background: Frame, grid: Grid) -> int:

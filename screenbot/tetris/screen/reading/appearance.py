@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from screenbot.devices import Image
+from screenbot.tetris.screen.reading.background import guess_under
 from screenbot.tetris.screen.reading.colours import (
     MIDDLE,
     SAME_TINT,
@@ -23,6 +24,7 @@ LEAST_CHANGE = 18  # for a pixel to count as painted
 UNPAINTED_SHARE = 0.3  # of its footprint, that a block may leave as it was
 BOLD_SHARE = 0.45  # of the usual contrast: a glow or a shadow stays under it
 ENTERED_SHARE = 0.15  # of the usual contrast
+FAINTEST_BLOCK = 0.22  # of the usual contrast
 OUTLINE_SHARE = 0.75  # of a whole outline
 EVEN_SHARE = 0.5
 ALIKE_SHARE = 0.18  # of their contrast: how much the cells of one piece may differ
@@ -92,8 +94,10 @@ class TetrisAppearance:
         tints = tints_of(patches)
         blocks, ghosts = np.zeros_like(marked), np.zeros_like(marked)
         blocks[marked], ghosts[marked] = self.palette.judge(tints[marked])
-        filled = strong | blocks | covered & (least >= EVEN_SHARE * most)
         entered = marked & (amounts > ENTERED_SHARE * self.contrast)
+        is_faint = most < FAINTEST_BLOCK * self.contrast  # as a cell is that was learnt wrongly
+        blocks &= ~is_faint
+        filled = strong | blocks | covered & (least >= EVEN_SHARE * most) & ~is_faint
         masks = (marked, entered, filled, strong & ~self.guessed | blocks, blocks, ghosts)
         leeway = np.maximum(SAME_TINT, ALIKE_SHARE * least).astype(np.float32)
         ghost = self.bold_ghost.value > 0, self.has_ghost.verdict is False
@@ -123,3 +127,8 @@ class TetrisAppearance:
     def adopt(self, patches: Image, cells: Flags) -> None:
         self.empty[cells] = patches[cells]
         self.guessed[cells] = False
+
+    def cover(self, cells: Flags) -> None:
+        """These were learnt as empty with something on them."""
+        self.guessed |= cells
+        self.empty = guess_under(self.empty, self.guessed)

@@ -14,6 +14,7 @@ from screenbot.tracking.beam import BEAM, BeamTracker, Estimate
 UNEXPLAINED = NoBoard("no stack and piece explain what the board shows")
 GHOST_EVIDENCE = -0.5, 1.0  # log odds, for a piece in the air with no ghost and with one
 MOST_CLUTTER = 10.0  # the cost of stray cells, beyond which a frame teaches no tints
+REPAINTED = 0.25  # their cost for each cell of the board, beyond which its looks may be new
 VOTE_EVERY = 4  # moves, while no tint is new
 
 
@@ -38,7 +39,8 @@ class BoardTracker:
             return UNEXPLAINED
         before, track = self._model.followed, estimate.state
         self._model.followed = track
-        if before and track.run == before.run + 1 and track.stack == before.stack:
+        has_moved = before and (track.run, track.stack) == (before.run + 1, before.stack)
+        if before and has_moved and not track.fading:
             self._learn(costs, estimate, before)
         return TetrisEstimate(
             well=self._well,
@@ -52,7 +54,9 @@ class BoardTracker:
             locked=track.locked,
             is_sound=estimate.contradicted <= BEAM.restart,
             is_clean=estimate.contradicted + estimate.omitted <= BEAM.restart,
+            is_cluttered=estimate.omitted > REPAINTED * self._well.cols * self._well.rows,
             is_crisp=_is_crisp(track, cells),
+            is_guessed=track.piece.bit_count() < PIECE_CELLS and _has_false_ghosts(track, cells),
             margin=estimate.margin,
         )
 
@@ -60,6 +64,15 @@ class BoardTracker:
         """The cells that differ from the last stack. A grid in the wrong place has more."""
         stack = self._model.followed.stack if self._model.followed else 0
         return (self.appearance.marked(patches) ^ stack).bit_count()
+
+    def repaint(self, appearance: TetrisAppearance, patches: Image) -> None:
+        """Take on new looks. Blocks of the stack that look as before are no part of the board."""
+        old, last = self.appearance, self._model.followed
+        self.appearance = appearance
+        if kept := last and last.stack & old.look(patches).blocks:
+            appearance.cover(self._well.unpack(kept))
+            appearance.palette = old.palette
+            appearance.has_ghost, appearance.bold_ghost = old.has_ghost, old.bold_ghost
 
     def _learn(self, costs: TetrisCosts, estimate: Estimate[Track], before: Track) -> None:
         """A piece has moved over a stack that has not, so each cell has shown what it is."""
@@ -84,7 +97,7 @@ class BoardTracker:
             appearance.has_ghost.weigh(GHOST_EVIDENCE[bool(track.ghost)])
         left = before.ghost & ~track.ghost & ~track.piece
         has_followed = bool(left) and not left & cells.marked
-        if track.ghost & tint:
+        if track.ghost & tint or (track.ghost and cells.like(track.ghost) & track.stack):
             appearance.bold_ghost.weigh(has_followed)
         elif track.ghost.bit_count() == PIECE_CELLS:
             doubtful = 0 if has_followed else cells.blocks
@@ -98,3 +111,7 @@ def _is_crisp(track: Track, cells: Cells) -> bool:
     piece, loose = track.piece, cells.entered & ~track.piece & ~track.stack & ~track.ghost
     ends = [loose & moved for moved in (piece << cells.well.stride, piece >> cells.well.stride)]
     return not piece & ~cells.filled and (all(ends) or not (any(ends) or track.blur & loose))
+
+
+def _has_false_ghosts(track: Track, cells: Cells) -> bool:
+    return cells.bold_ghost or bool(track.fading & ~track.stack)

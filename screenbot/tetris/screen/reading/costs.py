@@ -31,7 +31,7 @@ EVIDENCE = {
     PIECE: Evidence(4.5, -0.6, -1.5, -2.5, -4.5, 1.0),
     GHOST: Evidence(1.0, -1.2, -1.5, -2.5, -4.2, -3.2),
     BLUR: Evidence(1.0, -0.7, -0.7, -0.7, -0.7, 0.0),  # the cells that a gliding piece is entering
-    FADING: Evidence(0.0, 0.0, -1.5, -2.5, -4.5, 0.0),  # a full row, which may blink or break up
+    FADING: Evidence(0.0, 0.0, -1.5, -2.5, -4.5, 0.0),  # as a full row blinks or breaks up
 }
 BOLD_GHOST = EVIDENCE[GHOST]._replace(block_tint=-4.5)
 OMITTED = Evidence(0.0, 0.5, 1.5, 2.5, 4.5, 0.5)

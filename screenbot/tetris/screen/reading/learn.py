@@ -12,7 +12,6 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.profile import TetrisProfile
 from screenbot.tetris.screen.reading.alignment import aligned
 from screenbot.tetris.screen.reading.appearance import TetrisAppearance
-from screenbot.tetris.screen.reading.background import guess_under
 from screenbot.tetris.screen.reading.board_tracker import BoardTracker
 from screenbot.tetris.screen.reading.colours import patches_of, tints_of
 from screenbot.tetris.screen.reading.looks import looks_of
@@ -70,7 +69,6 @@ def _correct(appearance: TetrisAppearance, grid: Grid, corrections: Sequence[Cor
             appearance.adopt(patches, flags)
             continue
         if not appearance.look(patches).marked & cell:  # it had been learnt as the empty cell
-            appearance.guessed |= flags
-            appearance.empty = guess_under(appearance.empty, appearance.guessed)
+            appearance.cover(flags)
         sign = -1 if correction.mark is Mark.GHOST else 1
         appearance.palette.vote(tints_of(patches[flags]), sign * 2 * MOST_VOTES)

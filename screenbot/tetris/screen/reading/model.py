@@ -27,6 +27,7 @@ class MotionParameters:
     rise: float = 0.5  # each row, as in a kick or a bounce
     swap: tuple[float, float] = (7.0, 1.5)  # another piece, or none, on the same stack
     lock: tuple[float, float] = (2.5, 0.0)  # straight down from where the piece was
+    pushed_rows: int = 4  # that a soft drop may cover between two frames
     lock_elsewhere: float = 6.0
     retract: float = 3.0  # taking back the last lock
     revisable: float = 1.5  # seconds for which that can be done
@@ -34,10 +35,13 @@ class MotionParameters:
     garbage: float = 5.0
     spawn: float = 0.5
     depth: tuple[float, float] = (3.0, 0.2)  # each row that a new piece is too low: timed, and not
+    off_centre: float = 1.0  # each column beyond the first, for a new piece of which no cell shows
     spawn_rows: int = 4  # within which a new piece shows
     fastest_fall: float = 6.0  # rows a second that it may have come unseen
     unseen: float = 0.3  # each frame with no piece, or with one that does not show whole
     clearing: tuple[float, float] = (1.0, 2.0)  # each frame of full rows: alone, and under a piece
+    fade: tuple[float, float] = (2.0, 0.3)  # the effects of a lock: their first frame, and others
+    debris_rows: int = 3  # around cleared rows, in which they may flash or fly about
     cold_start: float = 4.0  # a stack with no history
     new_game: float = 8.0
     mend: tuple[float, float] = (2.0, 0.3)  # a stack that has changed for good, and each cell of it
@@ -58,6 +62,8 @@ class Track:
     piece: int = 0
     ghost: int = 0
     blur: int = 0
+    fading: int = 0
+    """Cells that may show or not: a locked piece that fades in, or what is left of rows."""
     poses: tuple[Pose, ...] = field(default=(), compare=False)
     """Where the piece in play was last seen. Empty once it has locked."""
     time: float | None = field(default=None, compare=False)
@@ -94,8 +100,8 @@ class TetrisModel:
         self._drawings: dict[int, list[Drawing]] = {}
 
     def render(self, state: Track) -> Rendering:
-        full = self._full(state.stack)
-        masks = (state.stack & ~full, full, state.piece, state.ghost, state.blur)
+        fading = self._full(state.stack) | state.fading & ~state.piece & ~state.ghost
+        masks = (state.stack & ~fading, fading, state.piece, state.ghost, state.blur)
         labelled = zip((BLOCK, FADING, PIECE, GHOST, BLUR), masks, strict=True)
         return [(label, self._cells(mask)) for label, mask in labelled if mask]
 
@@ -117,20 +123,27 @@ class TetrisModel:
         is_upset = missing or (cells.filled & ~state.stack).bit_count() > 2 * PIECE_CELLS
         if is_upset and (earlier := state.unlocked) and _age(earlier, now) < MOTION.revisable:
             for track, prior in self.successors(earlier, costs, actions, now):
-                yield track, prior + MOTION.retract
+                if track.stack != state.stack:
+                    yield track, prior + MOTION.retract
         locks = list(self._locks(state, costs, actions))
         if is_upset and Action.HARD_DROP in actions:  # the key may act twice between two frames
             for track in [track for track, prior in locks if prior == MOTION.lock[1]][:1]:
                 locks += self._locks(track, costs, actions)
         for track, prior in [(state, 0.0), *locks]:
-            stacks = [(track.stack, prior)]
+            stacks = [(track.stack, 0, prior)]
             if self._full(track.stack):
-                stacks.append((well.cleared(track.stack), prior))
+                stacks.append((well.cleared(track.stack), 0, prior))
             if is_upset:
-                stacks += [(s, prior + MOTION.garbage) for s in self._raised(stacks[-1][0], costs)]
-            for stack, cost in stacks:
-                if (stack & ~self._full(stack) & ~cells.marked).bit_count() <= missing + 1:
-                    based = track if stack == track.stack else replace(track, stack=stack)
+                raised = self._raised(stacks[-1][0], costs)
+                stacks += [(stack, 0, prior + MOTION.garbage) for stack in raised]
+            if fading := self._effects(track, costs, actions, now):
+                cost = prior + MOTION.fade[bool(track.fading)]
+                stacks.append((well.cleared(track.stack), fading, cost))
+            for stack, fading, cost in stacks:
+                if (
+                    stack & ~self._full(stack) & ~fading & ~cells.marked
+                ).bit_count() <= missing + 1:
+                    based = replace(track, stack=stack, fading=fading)
                     yield from self._with_pieces(based, cost, costs, actions, now)
 
     def initial(self, costs: TetrisCosts, now: float | None) -> Iterator[tuple[Track, float]]:
@@ -198,7 +211,8 @@ class TetrisModel:
             )
         for pose in (pose for pose in state.poses if well.fits(pose, stack)):
             landed = well.dropped(well.stamp(pose), stack)
-            is_due = _is_pushed(actions) or landed == well.stamp(pose)
+            reach = MOTION.pushed_rows * _is_pushed(actions)
+            is_due = Action.HARD_DROP in actions or well.fall(well.stamp(pose), stack) <= reach
             places[landed & well.board] = MOTION.lock[is_due]
         before = replace(state, unlocked=None) if places else None
         is_aloft = all(well.fall(well.stamp(pose), stack) > 1 for pose in state.poses)
@@ -208,9 +222,24 @@ class TetrisModel:
             if place and (rows or _is_pushed(actions) or costs.total(BLOCK, place) < PIECE_CELLS):
                 counts = (state.run, state.life, state.lines + rows, state.locks + 1, place, before)
                 yield (
-                    Track(stack | place, 0, 0, 0, (), state.time, *counts),
+                    Track(stack | place, 0, 0, 0, 0, (), state.time, *counts),
                     prior + MOTION.unbidden * is_unbidden,
                 )
+
+    def _effects(
+        self, track: Track, costs: TetrisCosts, actions: Sequence[str], now: float | None
+    ) -> int:
+        """The cells that the last lock may still be animating, if any of them looks so."""
+        well, cells, before = self._well, costs.cells, track.unlocked
+        if before is None or _age(before, now) > MOTION.revisable:
+            return 0
+        if near := self._full(well.cleared(before.stack) | track.locked):
+            for _ in range(MOTION.debris_rows):
+                near |= well.around(near)
+            near &= well.board & ~well.cleared(track.stack)
+            return near if near & cells.entered & ~cells.ghosts else 0
+        is_dropped = track.fading or Action.HARD_DROP in actions
+        return track.locked if is_dropped and track.locked & ~cells.blocks else 0
 
     def _raised(self, stack: int, costs: TetrisCosts) -> Iterator[int]:
         """The stack on top of rows of garbage, each of which has one gap."""
@@ -245,6 +274,8 @@ class TetrisModel:
         was = {pose.shape.kind: pose for pose in track.poses}
         options = []
         for drawing in self._drawings_on(track.stack, costs):
+            if not drawing.piece and drawing.ghost & track.fading:  # debris passes for any ghost
+                continue
             kin = tuple(pose for pose in drawing.poses if pose.shape.kind in was)
             if kin:
                 cost = min(_motion(was[pose.shape.kind], pose, actions) for pose in kin)
@@ -253,7 +284,10 @@ class TetrisModel:
                     (drawing.cost + cost, cost, drawing, drawing.poses if holds else kin)
                 )
             if 2 * (drawing.piece & costs.cells.filled).bit_count() >= drawing.piece.bit_count():
-                cost = swap + _depth(drawing.poses[0].row, track.time, now)
+                pose = drawing.poses[0]
+                aside = abs(pose.col + (pose.shape.width - self._well.cols) / 2)
+                cost = swap + _depth(pose.row, track.time, now)
+                cost += MOTION.off_centre * max(0, aside - 1) * (not drawing.piece)
                 options.append((drawing.cost + cost, cost, drawing, drawing.poses))
         for _, cost, drawing, poses in nsmallest(MOTION.most_drawings, options, key=itemgetter(0)):
             yield _drawn(track, drawing, poses, now), prior + cost + drawing.prior
@@ -262,7 +296,7 @@ class TetrisModel:
 def _drawn(track: Track, drawing: Drawing, poses: tuple[Pose, ...], now: float | None) -> Track:
     run = track.run + (bool(track.poses) and poses != track.poses)
     counts = (now, run, track.life, track.lines, track.locks, track.locked, track.unlocked)
-    return Track(track.stack, drawing.piece, drawing.ghost, drawing.blur, poses, *counts)
+    return Track(track.stack, *drawing[:3], track.fading, poses, *counts)
 
 
 def _age(track: Track, now: float | None) -> float:

@@ -45,7 +45,7 @@ def study(appearance: TetrisAppearance, clip: Image) -> None:
     falls = 1 if rows >= TALL * cols else SQUAT_FALLS
     if appearance.is_outline:
         falls = OUTLINE_FALLS
-    if sum(_fell(*move) for move in moves) < falls:
+    if sum(was.is_clean and _fell(was, now) for was, now in moves) < falls:
         raise Unsure(
             "No piece of four cells was seen to fall. Let the game run for a few seconds. "
             f"If it is running: {CHECK_BOX}"

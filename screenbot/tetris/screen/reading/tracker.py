@@ -72,16 +72,19 @@ class TetrisTracker:
         self._pressed |= {self._meanings.get(key, key): now for key in keys}
         actions = [action for action, time in self._pressed.items() if now - time < KEY_SECONDS]
         seen = self._board.read(patches, frame.time, actions) if self._board else UNKNOWN_LOOKS
-        if isinstance(seen, TetrisEstimate) and seen.poses:
+        is_blind = isinstance(seen, NoBoard) or seen.is_cluttered
+        if isinstance(seen, TetrisEstimate) and seen.poses and not is_blind:
             self._lost.clear()
             self._lost_count, self._read_at = 0, now
             if is_at_rest and seen.is_clean and seen.locks != self._rested_at:
                 self._registration.rests(frame)
                 self._rested_at = seen.locks
-        elif appearance := self._new_appearance(patches, frame.time, isinstance(seen, NoBoard)):
+        elif appearance := self._new_appearance(patches, frame.time, is_blind):
             self._board = self._board or BoardTracker(appearance)
-            self._board.appearance = appearance
+            self._board.repaint(appearance, patches)
             seen = self._board.read(patches, frame.time, actions)
+            if isinstance(seen, TetrisEstimate) and seen.piece:  # a ghost may have lain there
+                appearance.guessed |= seen.well.unpack(seen.well.dropped(seen.piece, seen.stack))
         if isinstance(seen, NoBoard):
             return seen
         if seen.locks > self._locks and seen.poses:  # the keys so far were for the last piece
