@@ -78,6 +78,30 @@ class Guard(Protocol):
         """True when the pointer is in a corner of the screen."""
 
 
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    """A key that the person pressed, or a click of theirs. Most keys go unnamed."""
+
+    time: float
+    """Seconds on the clock."""
+    key: str | None = None
+    click: tuple[float, float] | None = None
+
+
+class Person(Protocol):
+    """Whoever else is at the keyboard and the mouse."""
+
+    def gestures(self) -> list[Gesture]:
+        """Those since the last call, oldest first. The bot's own are left out."""
+
+
+class Nobody:
+    """For where the keyboard and the mouse are not watched."""
+
+    def gestures(self) -> list[Gesture]:
+        return []
+
+
 class Clock(Protocol):
     def now(self) -> float: ...
 

@@ -74,6 +74,9 @@ class Profile(Table):
     keys: dict[str, str] = Field(
         default={}, description="Every action that the game has, and its key"
     )
+    seek_keys: bool = Field(
+        default=False, description="Whether play still looks for the keys that are not named"
+    )
     restart: Restart = Field(default=Restart(), description="How to start the next game")
 
     @property

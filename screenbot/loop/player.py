@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic
 
-from screenbot.devices import Clock, Guard, Keyboard, Screen
+from screenbot.devices import Clock, Guard, Keyboard, Nobody, Person, Screen
 from screenbot.loop.capture import BoardCapture
 from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.pacer import LoopPacer
@@ -48,6 +48,7 @@ class Devices:
     clock: Clock
     worker: Executor = field(default_factory=InlineExecutor)
     """For slow work that must not hold up the keys."""
+    person: Person = field(default_factory=Nobody)
 
 
 class Ending(StrEnum):

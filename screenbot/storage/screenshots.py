@@ -12,6 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageOps
 
 from screenbot.devices import Frame, Image
 from screenbot.errors import BadInput
@@ -70,6 +71,7 @@ def _decode(path: Path) -> Image:
     except PIL.Image.DecompressionBombError:
         raise _too_large(path) from None
     _check_size(path, *picture.size)
+    PIL.ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # 16-bit grey, which convert() would clip
         picture_8_bit = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
         return _bgr(picture_8_bit)
