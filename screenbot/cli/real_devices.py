@@ -27,4 +27,6 @@ def real_devices(*, dry_run: bool) -> Iterator[Devices]:
     with open_desktop(dry_run=dry_run) as desktop, ThreadPoolExecutor(1) as worker:
         quick_checks(desktop)
         guard = _DryGuard(desktop.guard) if dry_run else desktop.guard
-        yield Devices(desktop.screen, desktop.keyboard, guard, SystemClock(), worker)
+        yield Devices(
+            desktop.screen, desktop.keyboard, guard, SystemClock(), worker, desktop.person
+        )

@@ -3,10 +3,12 @@
 import importlib
 import string
 import sys
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 
 from screenbot.desktop import win32
 from screenbot.desktop.environment import uses_x11
+from screenbot.desktop.gestures import MAIN_BUTTON, OwnPresses
 from screenbot.desktop.window_system import Untyped
 from screenbot.errors import BadInput, ScreenbotError
 
@@ -20,6 +22,7 @@ class KeySender:
     """On Windows, make the screen first: pyautogui's import fixes a weaker DPI awareness."""
 
     def __init__(self) -> None:
+        self.own = OwnPresses()
         self._gui = _load_pyautogui()
         self._gui.PAUSE = 0  # else 100 ms a call
         self._gui.DARWIN_CATCH_UP_TIME = 0  # else 10 ms a call
@@ -37,7 +40,12 @@ class KeySender:
                 f"This keyboard layout has no {key!r} key. Switch layout, or choose another key."
             )
 
+    def names_by_code(self, keys: Iterable[str]) -> dict[int, str]:
+        return {self._pressed_for(key)[-1]: key for key in keys if self._has(key)}
+
     def send(self, key: str, down: bool) -> None:
+        for code in self._pressed_for(key) if down else ():
+            self.own.expect(code)
         if self._user32:
             win32.send_key(self._user32, self._codes, key, down)
             return
@@ -49,6 +57,7 @@ class KeySender:
             self._gui.moveTo(round(x), round(y))
 
     def click(self, x: float, y: float) -> None:
+        self.own.expect(MAIN_BUTTON)
         with _connection():
             self._gui.click(round(x), round(y))
 
@@ -57,6 +66,13 @@ class KeySender:
         with _connection():
             self._gui.moveTo(round(x), round(y))
             self._gui.scroll(notches * units)
+
+    def _pressed_for(self, key: str) -> list[int]:
+        """The codes that go down for `key`: Shift's if it needs that, and then its own."""
+        if self._user32:
+            return win32.watched_codes(self._codes[key])
+        shift = [self._codes["shift"]] if self._gui.isShiftCharacter(key) else []
+        return [*shift, self._codes[key]]
 
     def _has(self, key: str) -> bool:
         """A missing key is 0 on X11 and -1 on Windows, but 0 is A on macOS."""

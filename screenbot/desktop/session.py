@@ -1,16 +1,17 @@
-"""Opens the real screen, keyboard and guard together."""
+"""Opens the real screen, keyboard and guard together, and watches the person."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from screenbot.desktop.guard import FocusGuard, terminal_pids
 from screenbot.desktop.key_sender import KeySender
 from screenbot.desktop.keyboard import DryKeyboard, RealKeyboard
+from screenbot.desktop.person import watch_person
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.screen import RealScreen
 from screenbot.desktop.watchdog import start_watchdog
-from screenbot.devices import Guard, Keyboard, Screen
+from screenbot.devices import Guard, Keyboard, Nobody, Person, Screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Desktop:
     screen: Screen
     keyboard: Keyboard
     guard: Guard
+    person: Person = field(default_factory=Nobody)
 
 
 @contextmanager
@@ -27,7 +29,11 @@ def open_desktop(*, dry_run: bool) -> Iterator[Desktop]:
         windows = stack.enter_context(closing(open_windows()))
         screen = stack.enter_context(closing(RealScreen()))  # before pyautogui: see KeySender
         keyboard: Keyboard = DryKeyboard()
+        person: Person = Nobody()
         if not dry_run:
-            keyboard = RealKeyboard(KeySender(), stack.enter_context(start_watchdog()))
+            sender = KeySender()
+            keyboard = RealKeyboard(sender, stack.enter_context(start_watchdog()))
+            person = stack.enter_context(watch_person(sender))
         stack.callback(keyboard.release_all)
-        yield Desktop(screen, keyboard, FocusGuard(windows, screen.monitors, terminal_pids()))
+        guard = FocusGuard(windows, screen.monitors, terminal_pids())
+        yield Desktop(screen, keyboard, guard, person)

@@ -4,13 +4,20 @@ import ctypes
 from collections.abc import Collection, Mapping
 from ctypes import wintypes
 
+from screenbot.desktop.gestures import MAIN_BUTTON, OTHER_BUTTON
 from screenbot.desktop.window_system import Untyped, Window
 from screenbot.geometry import Box
 
 GA_ROOT, GA_ROOTOWNER = 2, 3
 KEYEVENTF_EXTENDEDKEY, KEYEVENTF_KEYUP = 1, 2
 MAPVK_VK_TO_VSC = 0
-VK_SHIFT = 0x10
+VK_LBUTTON, VK_RBUTTON, VK_MBUTTON = 1, 2, 4
+VK_SHIFT, VK_CONTROL, VK_MENU, VK_LWIN, VK_RWIN = 0x10, 0x11, 0x12, 0x5B, 0x5C
+# A left or right modifier also shows as the plain one, which is the one that we watch.
+PLAIN_MODIFIERS = {0xA0 + n: VK_SHIFT + n // 2 for n in range(6)}
+WATCHED_KEYS = tuple(code for code in range(0x08, 0xE3) if code not in PLAIN_MODIFIERS)
+DOWN_OR_TAPPED = 0x8001
+SM_SWAPBUTTON = 23
 NEEDS_SHIFT = 0x100
 LONGEST_CLASS_NAME = 256
 # Without the extended flag these are the number pad's keys, or the left-hand modifiers.
@@ -46,9 +53,7 @@ class Win32Windows:
         return self._user32.GetAncestor(child, GA_ROOT) or None
 
     def pointer(self) -> tuple[int, int]:
-        point = wintypes.POINT()
-        self._user32.GetCursorPos(ctypes.pointer(point))
-        return point.x, point.y
+        return _pointer(self._user32)
 
     def activate(self, pids: Collection[int]) -> None:
         handle = 0
@@ -64,6 +69,36 @@ class Win32Windows:
         pid = wintypes.DWORD()
         self._user32.GetWindowThreadProcessId(handle, ctypes.pointer(pid))
         return pid.value
+
+
+class Win32Input:
+    shortcut_keys = frozenset({VK_CONTROL, VK_MENU, VK_LWIN, VK_RWIN})
+
+    def __init__(self, user32: Untyped) -> None:
+        self._user32 = user32
+        # Buttons are reported by their place, even on a left-handed mouse.
+        main = VK_RBUTTON if user32.GetSystemMetrics(SM_SWAPBUTTON) else VK_LBUTTON
+        buttons = dict.fromkeys((VK_LBUTTON, VK_RBUTTON, VK_MBUTTON), OTHER_BUTTON)
+        self._codes = {key: key for key in WATCHED_KEYS} | buttons | {main: MAIN_BUTTON}
+
+    def pressed(self) -> set[int]:
+        state = self._user32.GetAsyncKeyState
+        return {code for key, code in self._codes.items() if state(key) & DOWN_OR_TAPPED}
+
+    def pointer(self) -> tuple[int, int]:
+        return _pointer(self._user32)
+
+
+def _pointer(user32: Untyped) -> tuple[int, int]:
+    point = wintypes.POINT()
+    user32.GetCursorPos(ctypes.pointer(point))
+    return point.x, point.y
+
+
+def watched_codes(code: int) -> list[int]:
+    """What `Win32Input` sees go down when `send_key` presses pyautogui's `code`."""
+    key = code & 0xFF
+    return [*([VK_SHIFT] if code & NEEDS_SHIFT else []), PLAIN_MODIFIERS.get(key, key)]
 
 
 def send_key(user32: Untyped, codes: Mapping[str, int], key: str, down: bool) -> None:
