@@ -13,7 +13,7 @@ from screenbot.errors import ScreenbotError
 def quick_checks(desktop: Desktop) -> None:
     """Raise if play cannot work. This opens no window and sends no key."""
     check_permissions(typing=not isinstance(desktop.keyboard, DryKeyboard))
-    if on_wayland() and not _shows_anything(desktop):
+    if on_wayland() and not shows_anything(desktop):
         raise ScreenbotError(WAYLAND)
 
 
@@ -26,7 +26,7 @@ def check_permissions(*, typing: bool) -> None:
         )
 
 
-def _shows_anything(desktop: Desktop) -> bool:
+def shows_anything(desktop: Desktop) -> bool:
     """Xwayland's root window is black, or cannot be read. A nested X server's is true."""
     try:
         return bool(desktop.screen.grab(desktop.screen.bounds).image.any())

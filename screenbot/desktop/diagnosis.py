@@ -77,12 +77,14 @@ def _libraries() -> str:
 
 
 def _display() -> str:
-    from screenbot.desktop.checks import quick_checks
+    from screenbot.desktop.checks import quick_checks, shows_anything
     from screenbot.desktop.session import open_desktop
 
     with open_desktop(dry_run=False) as desktop:
         quick_checks(desktop)
-        return f"{desktop.screen.bounds.width}x{desktop.screen.bounds.height} pixels"
+        size = f"{desktop.screen.bounds.width}x{desktop.screen.bounds.height} pixels"
+        # An empty display is black too, so only the test window can tell whether it is a fault.
+        return size if shows_anything(desktop) else f"{size}, all black before the test window"
 
 
 def _kernels() -> str:

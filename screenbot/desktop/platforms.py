@@ -9,6 +9,11 @@ from screenbot.errors import ScreenbotError
 
 PRIVATE_CURE = "give the game a display of its own with `screenbot play --url URL --private`."
 WAYLAND = f"Wayland hides the screen from us. Use an X11 session, or {PRIVATE_CURE}"
+BLACK_CAPTURE = (
+    "The capture is wholly black. The likely causes are Wayland (use an X11 session, or `play "
+    "--url URL --private`), a missing Screen Recording permission on macOS (allow your terminal in "
+    "System Settings > Privacy & Security), and a locked screen (unlock it)."
+)
 NO_DISPLAY = f"There is no display: DISPLAY is not set. Use a desktop, or {PRIVATE_CURE}"
 
 

@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from screenbot.desktop import probe_window
+from screenbot.desktop.checks import shows_anything
 from screenbot.desktop.environment import on_wayland, python_command
 from screenbot.desktop.key_sender import KeySender
-from screenbot.desktop.platforms import WAYLAND, open_windows
+from screenbot.desktop.platforms import BLACK_CAPTURE, WAYLAND, open_windows
 from screenbot.desktop.processes import focus_process, running, scratch_folder, wait_until
 from screenbot.desktop.session import Desktop, open_desktop
 from screenbot.desktop.watchdog import start_watchdog
@@ -112,10 +113,12 @@ class Probe:
         wait_until(settled, PAINT_SECONDS)
         if found := sightings[-1]:
             return found
+        if on_wayland():
+            raise ScreenbotError(WAYLAND)
+        if not shows_anything(self.desktop):
+            raise ScreenbotError(BLACK_CAPTURE)
         raise ScreenbotError(
-            WAYLAND
-            if on_wayland()
-            else "A test window is open, but capture does not show it. Close whatever covers it, "
+            "A test window is open, but capture does not show it. Close whatever covers it, "
             f"and unlock the screen. {PERMISSIONS} Screen Recording."
         )
 

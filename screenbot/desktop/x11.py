@@ -29,6 +29,11 @@ def connect() -> Untyped:
         ) from failure
 
 
+def disconnect(display: Untyped) -> None:
+    with suppress(ScreenbotError), while_connected():
+        display.close()
+
+
 @contextmanager
 def while_connected() -> Iterator[None]:
     try:
@@ -88,8 +93,7 @@ class X11Windows:
                     return
 
     def close(self) -> None:
-        with suppress(ScreenbotError), while_connected():
-            self._display.close()
+        disconnect(self._display)
 
     def _describe(self, focus: Untyped) -> Window:
         """The top-level window around `focus`, and who owns it."""

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from types import SimpleNamespace
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import mss
 import pytest
@@ -87,6 +87,8 @@ def test_mss_is_made_before_pyautogui_is_loaded(monkeypatch):
     order.open_windows.return_value.focused.return_value = None
     for name in ("RealScreen", "KeySender", "open_windows"):
         monkeypatch.setattr(session, name, getattr(order, name))
+    for name in ("sole_player", "watch_person"):
+        monkeypatch.setattr(session, name, MagicMock())
     with session.open_desktop(dry_run=False):
         made = [call[0] for call in order.mock_calls]
     assert made.index("RealScreen") < made.index("KeySender")
