@@ -12,6 +12,8 @@ from screenbot.stages import Moment, Observer
 from screenbot.storage.background import Background
 from screenbot.storage.video import GIF_FPS, MOVIE_FPS, VideoWriter
 
+FILM_FAILED = "The video cannot be written, and play goes on without it."
+
 
 class _Camera:
     def __init__(self, writer: VideoWriter) -> None:
@@ -34,9 +36,12 @@ class _Camera:
 
 @contextmanager
 def filming(path: Path) -> Iterator[Observer]:
-    with closing(VideoWriter(path)) as writer:
+    """If the film cannot be written, play goes on, and the failure is raised at the end."""
+    with VideoWriter(path) as writer:
         camera = _Camera(writer)
-        with closing(Background(camera, say)) as background:
+        with closing(Background(camera, lambda _: say(FILM_FAILED))) as background:
             yield background
-    if camera.used and background.failure is None:
+        if background.failure is not None:
+            raise background.failure
+    if camera.used:
         say(f"The video is in {path}")

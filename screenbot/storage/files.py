@@ -2,8 +2,10 @@
 
 import errno
 import os
+import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from screenbot.errors import BadInput, ScreenbotError
@@ -12,13 +14,22 @@ from screenbot.errors import BadInput, ScreenbotError
 def write_failure(path: Path, error: OSError) -> ScreenbotError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return ScreenbotError(f"Cannot write {path}: the disk is full. Free some space.")
-    return BadInput(f"Cannot write {path}: {error.strerror or error}. Choose another place.")
+    # These two are the machine's fault, and not the caller's.
+    kind = ScreenbotError if error.errno in (errno.EFBIG, errno.EIO) else BadInput
+    return kind(f"Cannot write {path}: {error.strerror or error}. Choose another place.")
+
+
+@contextmanager
+def naming_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise write_failure(path, error) from error
 
 
 def check_writable(path: Path, *, overwrite: bool) -> None:
     """Refuse before the work is done, not after."""
-    if path.is_dir():
-        raise BadInput(f"{path} is a folder. Give the name of a file.")
+    _check_ordinary(path)
     if path.exists() and not overwrite:
         raise BadInput(f"{path} already exists. Choose another name, or add --force to replace it.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
@@ -26,24 +37,46 @@ def check_writable(path: Path, *, overwrite: bool) -> None:
         raise BadInput(f"Cannot write {path}: {folder} is no writable folder. Choose another.")
 
 
+def _check_ordinary(path: Path) -> None:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder. Give the name of a file.")
+    if path.exists() and not path.is_file():  # a draft would be renamed over the device itself
+        raise BadInput(f"{path} is a device or a pipe. Give the name of a file.")
+
+
+class Draft:
+    """A file beside `target` that takes its place only when whole. Its methods raise OSError."""
+
+    def __init__(self, target: Path) -> None:
+        _check_ordinary(target)
+        self._target = Path(os.path.realpath(target))  # so that a link goes on pointing at the file
+        self._target.parent.mkdir(parents=True, exist_ok=True)
+        # OpenCV picks a movie's format by the suffix.
+        self.path = self._target.with_name(f".screenbot-{secrets.token_hex(6)}{target.suffix}")
+
+    def keep(self) -> None:
+        with self.path.open("r+b") as file:
+            os.fsync(file.fileno())
+        if self._target.exists():
+            shutil.copymode(self._target, self.path)
+        self.path.replace(self._target)
+
+    def discard(self) -> None:
+        """Does nothing once the draft is kept."""
+        with suppress(OSError):
+            self.path.unlink()
+
+
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Afterwards `path` holds all of the old content or all of the new."""
-    target = path.resolve()  # so that a link goes on pointing at the file
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+    with naming_failures(path):
+        draft = Draft(path)
         try:
-            with draft.open("wb") as file:
+            with draft.path.open("xb") as file:
                 file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            draft.keep()
         finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise write_failure(path, error) from error
+            draft.discard()
 
 
 def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:

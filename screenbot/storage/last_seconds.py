@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from screenbot.devices import Frame, Image
 from screenbot.errors import ScreenbotError
 from screenbot.stages import Moment, Phase, Plan
-from screenbot.storage.files import unused_path
+from screenbot.storage.files import naming_failures, unused_path
 from screenbot.storage.recording import RecordingWriter, is_recording
 
 SECONDS_KEPT = 6.0
@@ -93,11 +93,16 @@ class LastSeconds:
         self._bytes += change.size
 
     def _save(self, last: Moment, moments: Iterator[Moment]) -> None:
-        folder = unused_path(self._folder, f"{time.strftime('%Y%m%d-%H%M%S')}-{last.profile.game}")
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{last.profile.game}"
         try:
-            with closing(RecordingWriter(folder, last.profile)) as writer:
-                for moment in moments:
-                    writer.add(moment)
+            with naming_failures(self._folder), ExitStack() as undo:
+                folder = unused_path(self._folder, name)
+                folder.mkdir(parents=True)
+                undo.callback(shutil.rmtree, folder, ignore_errors=True)  # it would lack the loss
+                with closing(RecordingWriter(folder, last.profile)) as writer:
+                    for moment in moments:
+                        writer.add(moment)
+                undo.pop_all()
         except ScreenbotError as error:
             self._report(f"The end of the lost game was not saved. {error}")
             return

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +13,7 @@ from screenbot.devices import Frame
 from screenbot.errors import BadInput
 from screenbot.profile import Profile
 from screenbot.stages import Moment, Plan
-from screenbot.storage.files import write_failure
+from screenbot.storage.files import naming_failures
 from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.storage.screenshots import BrokenFrame, read_frame
 
@@ -56,18 +56,19 @@ class RecordingWriter:
         self._plan = Plan()
         self._frames = 0
         self._start: float | None = None
-        save_profile(profile, folder / PROFILE_NAME)
-        try:
+        with naming_failures(folder), ExitStack() as undo:
+            # Files left by a failed start would make the next try find the folder in use.
+            save_profile(profile, folder / PROFILE_NAME)
+            undo.callback((folder / PROFILE_NAME).unlink)
             self._log = (folder / LOG_NAME).open("xb", buffering=0)
+            undo.callback((folder / LOG_NAME).unlink)
+            undo.callback(self.close)
             self._write({"format": FORMAT_VERSION, "game": profile.game})
-        except OSError as error:
-            raise write_failure(folder, error) from error
+            undo.pop_all()
 
     def add(self, moment: Moment) -> None:
-        try:
+        with naming_failures(self.folder):
             self._add(moment)
-        except OSError as error:
-            raise write_failure(self.folder, error) from error
 
     def close(self) -> None:
         with suppress(OSError):  # nothing is buffered, and a failed write was already raised
@@ -91,7 +92,12 @@ class RecordingWriter:
 
     def _add_frame(self, frame: Frame, now: float) -> None:
         name = f"{self._frames:06}.png"
-        (self.folder / name).write_bytes(cv2.imencode(".png", frame.image, QUICK_PNG)[1].tobytes())
+        path, png = self.folder / name, cv2.imencode(".png", frame.image, QUICK_PNG)[1]
+        try:
+            path.write_bytes(png.tobytes())
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
         self._frames += 1
         captured = now if frame.time is None else frame.time
         self._write({"frame": name, "origin": frame.origin}, captured)
@@ -100,7 +106,9 @@ class RecordingWriter:
         if time is not None:
             self._start = time if self._start is None else self._start
             line = {"time": round(time - self._start, 5)} | line
-        self._log.write(json.dumps(line).encode() + b"\n")
+        data = json.dumps(line).encode() + b"\n"
+        while data:  # a disk that fills takes part of a line, and refuses only the next write
+            data = data[self._log.write(data) :]
 
 
 def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Profile]:

@@ -1,8 +1,10 @@
 """Writing pictures to an MP4, WebM or GIF file as they come, in constant memory."""
 
+import errno
 import math
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -11,13 +13,14 @@ from PIL import GifImagePlugin
 
 from screenbot.devices import Image
 from screenbot.errors import BadInput, ScreenbotError
-from screenbot.storage.files import check_writable, write_failure
+from screenbot.storage.files import Draft, check_writable, naming_failures
 
 CODECS = {".mp4": "mp4v", ".webm": "VP80", ".avi": "MJPG"}
 MOVIE_FPS, GIF_FPS = 25, 10
 LONGEST_GIF_SIDE = 640
 LONGEST_STILL_SECONDS = 3.0
 LAST_PICTURE_SECONDS = 0.5
+PROBE_BYTES = 4096  # a block of the disk
 
 
 def check_video_path(path: Path, *, overwrite: bool) -> None:
@@ -27,7 +30,11 @@ def check_video_path(path: Path, *, overwrite: bool) -> None:
 
 
 class VideoWriter:
-    """Every picture is fitted into the size of the first."""
+    """Every picture is fitted into the size of the first.
+
+    `path` changes only when `close` succeeds. As a context manager, it discards the video on an
+    exception.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -35,9 +42,22 @@ class VideoWriter:
         self._fps = GIF_FPS if self._is_gif else MOVIE_FPS
         self._file: _Gif | _Movie | None = None
         self._showing: tuple[Image, float] | None = None
+        self._draft: Draft | None = None
+        self._ended = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            self.close()
+        else:
+            self.discard()
 
     def add(self, image: Image, time: float) -> None:
         """Show `image` from `time`, in seconds, until the next picture."""
+        if self._ended:
+            raise ValueError(f"The video {self.path} is closed.")
         if self._showing is not None:
             earlier, since = self._showing
             ticks = round(time * self._fps) - round(since * self._fps)
@@ -46,22 +66,38 @@ class VideoWriter:
         self._showing = image, time
 
     def close(self) -> None:
-        showing, self._showing = self._showing, None
+        """Finish the video, and put it in its place."""
         try:
-            if showing is not None:
-                self._write(showing[0], round(LAST_PICTURE_SECONDS * self._fps))
+            if self._showing is not None:
+                self._write(self._showing[0], round(LAST_PICTURE_SECONDS * self._fps))
+            if self._file is not None and self._draft is not None:
+                with naming_failures(self.path):
+                    self._file.finish()
+                    self._draft.keep()
         finally:
-            if self._file is not None:
-                self._file.close()
+            self.discard()
+
+    def discard(self) -> None:
+        """Drop the video, and leave `path` as it was."""
+        file, draft = self._file, self._draft
+        self._file = self._draft = self._showing = None
+        self._ended = True
+        if file is not None:
+            file.close()
+        if draft is not None:
+            draft.discard()
 
     def _write(self, image: Image, ticks: int) -> None:
         try:
-            if self._file is None:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self._file = (_Gif if self._is_gif else _Movie)(self.path, *image.shape[1::-1])
-            self._file.write(_letterboxed(image, *self._file.size), ticks)
-        except OSError as error:
-            raise write_failure(self.path, error) from error
+            with naming_failures(self.path):
+                if self._file is None:
+                    self._draft = Draft(self.path)
+                    kind = _Gif if self._is_gif else _Movie
+                    self._file = kind(self._draft.path, *image.shape[1::-1])
+                self._file.write(_letterboxed(image, *self._file.size), ticks)
+        except BaseException:
+            self.discard()  # so that a later `close` cannot keep half a video
+            raise
 
 
 def _letterboxed(image: Image, width: int, height: int) -> Image:
@@ -76,19 +112,52 @@ def _letterboxed(image: Image, width: int, height: int) -> Image:
 
 
 class _Movie:
+    """OpenCV raises nothing when a write fails, so the file itself is checked."""
+
     def __init__(self, path: Path, width: int, height: int) -> None:
         self.size = max(2, width - width % 2), max(2, height - height % 2)  # as the codecs need
+        self._path, self._frames = path, 0
+        _check_room(path)
         codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix.lower()])
-        self._writer = cv2.VideoWriter(str(path.resolve()), codec, MOVIE_FPS, self.size)
+        self._writer = cv2.VideoWriter(str(path), codec, MOVIE_FPS, self.size)
         if not self._writer.isOpened():
-            raise ScreenbotError(f"This OpenCV cannot write {path}. End the name in .gif instead.")
+            raise ScreenbotError(
+                f"This OpenCV cannot write {path.suffix} files. End the name in .gif instead."
+            )
 
     def write(self, image: Image, ticks: int) -> None:
         for _ in range(ticks):
-            self._writer.write(image)
+            if self._writer.write(image) is False:  # older OpenCV returns nothing
+                _check_room(self._path)
+                raise OSError(errno.EIO, "a frame could not be written")
+        self._frames += ticks
+
+    def finish(self) -> None:
+        self._writer.release()
+        _check_room(self._path)  # the index comes last, and frames can be read without it
+        if _count_frames(self._path) != self._frames:
+            raise OSError(errno.EIO, "the video came out damaged")
 
     def close(self) -> None:
         self._writer.release()
+
+
+def _check_room(path: Path) -> None:
+    """Raises what the system says if the file cannot grow, which OpenCV keeps to itself."""
+    with path.open("ab") as file:
+        size = file.tell()
+        file.write(bytes(PROBE_BYTES))
+        file.flush()
+        file.truncate(size)
+
+
+def _count_frames(path: Path) -> int:
+    movie = cv2.VideoCapture(str(path))
+    try:
+        movie.set(cv2.CAP_PROP_FORMAT, -1)  # packets only, since decoding a long movie is slow
+        return sum(1 for _ in iter(movie.grab, False))
+    finally:
+        movie.release()
 
 
 class _Gif:
@@ -98,7 +167,7 @@ class _Gif:
         scale = min(1, LONGEST_GIF_SIDE / max(width, height))
         self.size = max(1, round(width * scale)), max(1, round(height * scale))
         self._previous: Image | None = None
-        self._file = path.open("wb", buffering=0)
+        self._file = path.open("xb")
         header, _ = GifImagePlugin.getheader(PIL.Image.new("P", self.size), info={"loop": 0})
         self._file.write(b"".join(header))
 
@@ -116,6 +185,10 @@ class _Gif:
         )
         self._file.write(b"".join(chunks))
 
+    def finish(self) -> None:
+        self._file.write(b";")
+        self._file.close()
+
     def close(self) -> None:
-        with suppress(OSError), self._file:  # a GIF still plays without its last byte
-            self._file.write(b";")
+        with suppress(OSError):
+            self._file.close()
