@@ -37,14 +37,15 @@ class _Drag:
 
 
 class Controls:
-    def __init__(self, editor: Editor, size: tuple[int, int]) -> None:
-        self.editor, self.size = editor, size
+    def __init__(self, editor: Editor, size: tuple[int, int], *, is_live: bool = False) -> None:
+        self.editor, self.size, self._is_live = editor, size, is_live
         self.tool = BOARD
         self.edges: tuple[str, ...] = EDGES
         """The edges that the arrow keys move."""
         self.awaiting: str | None = None
         """The action whose key, or the restart whose click, comes next."""
         self.done = False
+        self.wants_capture = False
         self.saved: Profile | None = None
         self._zoom: Box | None = None
         self._drag: _Drag | None = None
@@ -67,12 +68,15 @@ class Controls:
         ]
 
     def press(self, key: str) -> None:
+        self._drag = None  # or the rest of the drag would overwrite what the key does
+        self.editor.end_step()
         if self.awaiting is not None:
             self._answer(key)
         elif key in ARROWS and (box := self.editor.box(self.tool)):
             self.editor.set_box(self.tool, moved(box, self.edges, *ARROWS[key]))
         elif button := next((b for b, _ in self.buttons() if b.key == key), None):
             button.action()
+        self.editor.end_step()
 
     def mouse_down(self, x: float, y: float) -> None:
         spot, point = Box(x, y, 0, 0), self.viewport.to_screen(x, y)
@@ -101,9 +105,13 @@ class Controls:
 
     def mouse_up(self, x: float, y: float) -> None:
         self.mouse_move(x, y)
-        drag, self._drag, grid = self._drag, None, self.editor.grid
-        if drag is None:
-            return
+        drag, self._drag = self._drag, None
+        if drag is not None:
+            self._finish(drag)
+        self.editor.end_step()
+
+    def _finish(self, drag: _Drag) -> None:
+        grid = self.editor.grid
         if drag.has_moved:
             if drag.is_new and self.tool == BOARD:
                 self.editor.snap()
@@ -113,8 +121,9 @@ class Controls:
     def _rows(self) -> list[list[Button]]:
         editor = self.editor
         edges = "box" if self.edges == EDGES else " ".join(self.edges)
-        keys = [self._asker(name, self._key_shown(name)) for name in editor.game.usual_keys]
+        keys = [self._asker(name, editor.keys.shown(name)) for name in editor.game.usual_keys]
         click = editor.restart.click
+        capture = [Button("capture again", self._capture, "c")] if self._is_live else []
         return [
             [
                 Button(name, partial(self._choose, name), name[0], lit=self.tool == name)
@@ -132,11 +141,9 @@ class Controls:
             *(keys[i : i + 2] for i in range(0, len(keys), 2)),
             [self._asker(RESTART_KEY, " ".join(editor.restart.keys) or "none")],
             [self._asker(RESTART_CLICK, "{:.0f},{:.0f}".format(*click) if click else "none")],
+            [Button("undo", editor.undo, "u"), *capture],
             [Button("save", self._save, "enter"), Button("cancel", self._cancel, "esc")],
         ]
-
-    def _key_shown(self, action: str) -> str:
-        return self.editor.keys.get(action, "none") if self.editor.keys else "auto"
 
     def _asker(self, name: str, value: str) -> Button:
         def ask() -> None:
@@ -166,6 +173,9 @@ class Controls:
     def _toggle_zoom(self) -> None:
         box = None if self._zoom else self.editor.box(BOARD)
         self._zoom = box and box.grown(ZOOM_MARGIN * min(box.width, box.height))
+
+    def _capture(self) -> None:
+        self.wants_capture = True
 
     def _save(self) -> None:
         self.saved = self.editor.result()

@@ -15,24 +15,21 @@ from screenbot.calibration_window.controls import (
     Controls,
 )
 from screenbot.calibration_window.editor import BOARD
+from screenbot.calibration_window.legend import legend_of
 from screenbot.devices import Image
 from screenbot.geometry import Box, Grid
 from screenbot.show import overlay
 from screenbot.show.overlay import Colour, draw_box, draw_marks, draw_text, text_width
-from screenbot.stages import Mark, NoBoard
+from screenbot.stages import NoBoard
 
 BACKGROUND, BUTTON, LIT = (36, 32, 30), (76, 68, 64), (170, 105, 30)
 GOOD, DOUBTFUL = (130, 230, 130), (90, 190, 255)
 LINE_HEIGHT = 18
 GRID_OPACITY = 0.35
-MARK_NAMES = {
-    Mark.SOLID: "wall or locked block",
-    Mark.MOVER: "head or falling piece",
-    Mark.BODY: "body",
-    Mark.FOOD: "food",
-    Mark.GHOST: "ghost",
-    Mark.RIVAL: "rival",
-}
+UNCHECKED = (
+    "Nothing moves, and no game can be read on {grid}. If the lines lie on the cells, save: "
+    "the board is kept unchecked, and play learns its looks."
+)
 HELP = (
     "Drag outside the box: draw a new one.",
     "Drag inside it, or by an edge: move that.",
@@ -103,12 +100,11 @@ def _draw_sidebar(canvas: Image, controls: Controls) -> None:
     for line in HELP:
         draw_text(canvas, line, left, baseline, overlay.WHITE)
         baseline += LINE_HEIGHT
-    for mark, name in MARK_NAMES.items():
-        if mark in controls.editor.game.marks or mark is Mark.MOVER:
-            spot = Box(left - MARGIN, baseline - LINE_HEIGHT, ROW_HEIGHT, ROW_HEIGHT)
-            draw_marks(canvas, Grid(spot, 1, 1), [mark])
-            draw_text(canvas, name, round(spot.right), baseline, overlay.GREY)
-            baseline += LINE_HEIGHT
+    for mark, name in legend_of(controls.editor.game).items():
+        spot = Box(left - MARGIN, baseline - LINE_HEIGHT, ROW_HEIGHT, ROW_HEIGHT)
+        draw_marks(canvas, Grid(spot, 1, 1), [mark])
+        draw_text(canvas, name, round(spot.right), baseline, overlay.GREY)
+        baseline += LINE_HEIGHT
 
 
 def _status(controls: Controls) -> tuple[str, Colour]:
@@ -117,11 +113,15 @@ def _status(controls: Controls) -> tuple[str, Colour]:
         ask = f"Press the key for {controls.awaiting.replace('_', ' ').removesuffix(' key')}."
         if controls.awaiting == RESTART_CLICK:
             ask = "Click the place in the picture that starts the next game."
-        return f"{ask} Backspace: the game has none. Esc: leave it as it is.", DOUBTFUL
+        is_action = controls.awaiting in editor.game.usual_keys
+        effect = ", and keys on auto become the usual ones" if is_action else ""
+        return f"{ask} Backspace: the game has none{effect}. Esc: leave it as it is.", DOUBTFUL
     if editor.stale:
         return f"Reading {editor.grid or 'the frames'}...", overlay.GREY
     if editor.doubt:
         return f"Cannot save yet. {editor.doubt}", DOUBTFUL
+    if editor.lacks_looks:
+        return UNCHECKED.format(grid=editor.grid), DOUBTFUL
     if seen is None or isinstance(seen, NoBoard):
         return f"This frame shows no board: {seen and seen.reason}. Try another frame.", DOUBTFUL
     shown = seen.as_json()

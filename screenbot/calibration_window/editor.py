@@ -1,9 +1,13 @@
 """A calibration being corrected. It knows nothing of windows, mice or keys."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from screenbot.calibrate.fit import Hints, best_guess
+from screenbot.calibration_window.key_choice import KeyChoice
+from screenbot.calibration_window.stills import are_still, without_looks
 from screenbot.devices import Frame
 from screenbot.errors import BadInput, Unsure
 from screenbot.geometry import Box, Cell, Grid
@@ -15,6 +19,18 @@ FIRST_SIZE = (10, 20)
 NO_BOX = "Drag a box around the playable cells."
 
 
+@dataclass(frozen=True, slots=True)
+class _Edits:
+    """All that undo brings back."""
+
+    boxes: dict[str, Box | None]
+    size: tuple[int, int]
+    size_chosen: bool
+    corrections: dict[tuple[int, Cell], Mark]
+    keys: KeyChoice
+    restart: Restart
+
+
 class Editor:
     """A change marks the reading `stale`, and `reread` brings it up to date."""
 
@@ -22,18 +38,22 @@ class Editor:
         self, game: Game[Any, Any], frames: Sequence[Frame], base: Profile, guess: Grid | None
     ) -> None:
         self.game, self.frames = game, frames
-        self.keys, self.restart = dict(base.keys), base.restart
+        self.keys, self.restart = KeyChoice.of(base, game.usual_keys), base.restart
         self.size = (guess.cols, guess.rows) if guess else FIRST_SIZE
         self.frame_index = len(frames) - 1
         self.doubt = NO_BOX
         self.stale = True
-        self._base = base
+        self.lacks_looks = False
+        """Whether the board would be saved on the person's word alone."""
+        self._base, self._guess = base, guess
         self._size_chosen = False
         self._boxes: dict[str, Box | None] = {BOARD: guess.box if guess else None}
         """What the person has drawn or cleared. Learning looks for the other panels."""
         self._corrections: dict[tuple[int, Cell], Mark] = {}
         self._learnt: Profile | None = None
         self._readings: list[StateEstimate | NoBoard] = []
+        self._steps = [self._edits()]
+        """The edits as they stood at first, and after each gesture."""
 
     @property
     def frame(self) -> Frame:
@@ -54,6 +74,33 @@ class Editor:
         found = self._learnt.panels.get(name) if self._learnt else None
         return found.box if found else None
 
+    def end_step(self) -> None:
+        """Make all changes since the last call one step for `undo`."""
+        if (edits := self._edits()) != self._steps[-1]:
+            self._steps.append(edits)
+
+    def undo(self) -> None:
+        self.end_step()
+        if len(self._steps) == 1:
+            return
+        self._steps.pop()
+        edits = self._steps[-1]
+        self._boxes, self._corrections = dict(edits.boxes), dict(edits.corrections)
+        self.size, self._size_chosen = edits.size, edits.size_chosen
+        self.keys, self.restart, self.stale = edits.keys, edits.restart, True
+
+    def take_frames(self, frames: Sequence[Frame], guess: Grid | None) -> None:
+        """The new guess replaces only a board that the person has not touched."""
+        self.frames, self.frame_index, self.stale = frames, len(frames) - 1, True
+        self._corrections.clear()  # they were about cells of the old frames
+        steps = (replace(edits, corrections={}) for edits in self._steps)
+        self._steps = [edits for edits, _ in groupby(steps)]
+        if guess and self.grid in (None, self._guess):
+            self._guess, self._boxes[BOARD] = guess, guess.box
+            if not self._size_chosen:
+                self.size = guess.cols, guess.rows
+        self.end_step()
+
     def set_box(self, name: str, box: Box | None) -> None:
         box = box and box.clipped(self.frame.box)
         if box is None or min(box.width, box.height) >= 2 * SMALLEST_CELL:
@@ -68,8 +115,12 @@ class Editor:
 
     def snap(self) -> None:
         """Refine the box from the frames, and count its cells unless the person has."""
-        hints = Hints(self._boxes[BOARD], self.size if self._size_chosen else None)
-        if guess := best_guess(self.game, self.frames, hints):
+        box = self._boxes[BOARD]
+        guess = best_guess(self.game, self.frames, Hints(box))
+        # A box with a size is taken almost as it is, so that is asked only if the count differs.
+        if self._size_chosen and (guess is None or (guess.cols, guess.rows) != self.size):
+            guess = best_guess(self.game, self.frames, Hints(box, self.size))
+        if guess:
             self.size = guess.cols, guess.rows
             self.set_box(BOARD, guess.box)
         self._corrections.clear()
@@ -91,11 +142,8 @@ class Editor:
         self.stale = True
 
     def set_key(self, action: str, key: str | None) -> None:
-        """None says that the game lacks this action. A key leaves the action that had it."""
-        keys = self.keys or self.game.usual_keys
-        self.keys = {name: held for name, held in keys.items() if name != action and held != key}
-        if key is not None:
-            self.keys[action] = key
+        """None says that the game lacks this action."""
+        self.keys = self.keys.without(action) if key is None else self.keys.with_key(action, key)
 
     def set_restart_key(self, key: str | None) -> None:
         self.restart = Restart(click=self.restart.click, keys=(key,) if key else ())
@@ -106,19 +154,28 @@ class Editor:
 
     def reread(self) -> None:
         self.stale, self._learnt, self._readings = False, None, []
+        self.lacks_looks = False
         try:
             self._learnt = self._learn()
         except (Unsure, BadInput) as doubt:
             self.doubt = str(doubt)
             return
-        tracker = self.game.tracker(self._learnt)
-        self.doubt, self._readings = "", [tracker.read(frame) for frame in self.frames]
+        self.doubt = ""
+        if not self.lacks_looks:
+            tracker = self.game.tracker(self._learnt)
+            self._readings = [tracker.read(frame) for frame in self.frames]
 
     def result(self) -> Profile | None:
         """None while there is a `doubt`: a wrong profile is never saved as a good one."""
         if self.stale:
             self.reread()
-        return self._learnt and self._learnt.changed(keys=self.keys, restart=self.restart)
+        return self._learnt and self._learnt.changed(
+            keys=dict(self.keys.named), seek_keys=self.keys.is_partial, restart=self.restart
+        )
+
+    def _edits(self) -> _Edits:
+        boxes, corrections = dict(self._boxes), dict(self._corrections)
+        return _Edits(boxes, self.size, self._size_chosen, corrections, self.keys, self.restart)
 
     def _learn(self) -> Profile:
         grid = self.grid
@@ -133,6 +190,12 @@ class Editor:
             for (index, cell), mark in self._corrections.items()
         ]
         base = self._base.changed(board=Board.of(grid), panels=given)
-        learnt: Profile = self.game.learn(self.frames, base, corrections)
+        try:
+            learnt: Profile = self.game.learn(self.frames, base, corrections)
+        except Unsure:
+            if not are_still(self.frames, grid) or (bare := without_looks(base)) is None:
+                raise
+            self.lacks_looks = True
+            return bare
         found = {name: area for name, area in learnt.panels.items() if name not in drawn}
         return learnt.changed(panels=found | given)

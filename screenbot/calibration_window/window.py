@@ -1,5 +1,8 @@
 """The real OpenCV window. Without a display OpenCV aborts, so check for one before calling."""
 
+import time
+from collections.abc import Callable, Sequence
+
 import cv2
 import numpy as np
 
@@ -7,9 +10,9 @@ from screenbot.calibration_window.controls import Controls
 from screenbot.calibration_window.drawing import draw_window
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.keycodes import key_of
-from screenbot.devices import Image
+from screenbot.devices import Frame, Image
 from screenbot.errors import ScreenbotError
-from screenbot.geometry import Box
+from screenbot.geometry import Box, Grid
 from screenbot.profile import Profile
 from screenbot.vision.highgui import open_window
 
@@ -18,12 +21,27 @@ SHARE_OF_MONITOR = 0.88
 SHORTEST_CANVAS, TALLEST_CANVAS = 600, 900  # beyond these, the whole canvas is scaled
 WIDEST, NARROWEST = 1.9, 1.3
 WAIT_MS = 30
+FADE_SECONDS = 0.5  # for the desktop to redraw what the window covered
+
+Capture = Callable[[], tuple[Sequence[Frame], Grid | None]]
+"""Watches the screen, and gives its frames and the likeliest board."""
 
 
-def correct_in_window(editor: Editor, monitor: Box) -> Profile | None:
+def correct_in_window(editor: Editor, monitor: Box, capture: Capture | None) -> Profile | None:
     """The profile that the person saved, or None if they cancelled."""
     place, canvas_size = window_place(monitor)
-    controls, shrink = Controls(editor, canvas_size), min(1.0, place.height / canvas_size[1])
+    controls = Controls(editor, canvas_size, is_live=capture is not None)
+    while True:
+        _show(controls, place)
+        if capture is None or not controls.wants_capture:
+            return controls.saved
+        controls.wants_capture = False
+        time.sleep(FADE_SECONDS)
+        editor.take_frames(*capture())
+
+
+def _show(controls: Controls, place: Box) -> None:
+    shrink = min(1.0, place.height / controls.size[1])
     flags = cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL
     try:
         open_window(TITLE, flags, _picture(controls, shrink))
@@ -38,7 +56,7 @@ def correct_in_window(editor: Editor, monitor: Box) -> Profile | None:
         _run(controls, shrink)
     finally:
         cv2.destroyAllWindows()
-    return controls.saved
+        cv2.waitKey(WAIT_MS)  # a window leaves the screen only once its events are handled
 
 
 def window_place(monitor: Box) -> tuple[Box, tuple[int, int]]:
@@ -66,7 +84,7 @@ def _run(controls: Controls, shrink: float) -> None:
     }
     clicks: list[tuple[int, int, int]] = []
     cv2.setMouseCallback(TITLE, lambda event, x, y, _flags, _data: clicks.append((event, x, y)))
-    while not controls.done:
+    while not (controls.done or controls.wants_capture):
         key = key_of(cv2.waitKeyEx(WAIT_MS))
         if not _is_open():
             return

@@ -15,7 +15,7 @@ from screenbot.desktop.screen import RealScreen
 from screenbot.devices import Frame
 from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
-from screenbot.geometry import Box
+from screenbot.geometry import Box, Grid
 from screenbot.loop.session import once_each
 from screenbot.playback.calibration import screen_size
 from screenbot.playback.sources import calibration_frames
@@ -27,20 +27,42 @@ LAST_LOOK_SECONDS = 2.0
 def calibrated(
     base: Profile, hints: Hints, source: Path | None, seconds: float, *, window: bool
 ) -> Profile:
-    game, profile = game_of(base.game), None
-    monitor = _monitor_in_use() if window else None
+    if window:
+        return _corrected(base, hints, source, seconds)
+    profile = None
     if source is None:
-        frames, profile = _watch(base, hints, seconds, must_fit=not window)
+        frames, profile = _watch(base, hints, seconds, must_fit=True)
     else:
-        frames = calibration_frames(source, say)
-        check_region(hints, frames[0].box, "the picture")
-    if monitor is not None:
-        guess = profile.grid if profile else best_guess(game, frames, hints)
-        profile = correct_in_window(Editor(game, frames, base, guess), monitor)
-        if profile is None:
-            raise ScreenbotError("Calibration was cancelled, and nothing was saved.")
-    made: Profile = profile or fit(game, frames, base, hints)
+        frames = _saved_frames(source, hints)
+    made: Profile = profile or fit(game_of(base.game), frames, base, hints)
     return made.changed(screen=screen_size(source, frames))
+
+
+def _corrected(base: Profile, hints: Hints, source: Path | None, seconds: float) -> Profile:
+    game, monitor = game_of(base.game), _monitor_in_use()
+
+    def capture() -> tuple[list[Frame], Grid | None]:
+        if source is None:
+            frames, fitted = _watch(base, hints, seconds, must_fit=False)
+        else:
+            frames, fitted = _saved_frames(source, hints), None
+        return frames, fitted.grid if fitted else best_guess(game, frames, hints)
+
+    frames, guess = capture()
+    editor = Editor(game, frames, base, guess)
+    del frames  # they are large, and capturing again replaces them
+    profile = correct_in_window(editor, monitor, capture if source is None else None)
+    if profile is None:
+        raise ScreenbotError("Calibration was cancelled, and nothing was saved.")
+    if editor.lacks_looks:
+        say("No game could be read on this board, so it is unchecked. Play will learn its looks.")
+    return profile.changed(screen=screen_size(source, editor.frames))
+
+
+def _saved_frames(source: Path, hints: Hints) -> list[Frame]:
+    frames = calibration_frames(source, say)
+    check_region(hints, frames[0].box, "the picture")
+    return frames
 
 
 def _monitor_in_use() -> Box:

@@ -13,7 +13,7 @@ from Xlib.ext import xtest
 
 from screenbot import load_profile
 from screenbot.calibration_window.controls import Controls
-from screenbot.calibration_window.drawing import GOOD
+from screenbot.calibration_window.drawing import DOUBTFUL, GOOD
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import window_place
 from screenbot.desktop.screen import RealScreen
@@ -30,6 +30,8 @@ from screenbot.games import GAME_MODULES
 from tests.support import toy
 GAME_MODULES["toy"] = toy.__name__
 calibrating.best_guess = lambda *arguments: toy.GRID
+shots = [toy.screenshot(2), toy.screenshot(None)]  # the first capture shows no game
+calibrating._watch = lambda *arguments, **options: ([shots.pop()], None)
 main()
 """
 
@@ -37,16 +39,19 @@ main()
 class Person:
     """Finds things in the window by the same layout that draws them."""
 
-    def __init__(self, hands, screen):
+    def __init__(self, hands, screen, is_live):
         self.hands, self.screen = hands, screen
         editor = Editor(GAME, [screenshot(2)], PROFILE, GRID)
-        self.layout = Controls(editor, window_place(screen.bounds)[1])
+        self.layout = Controls(editor, window_place(screen.bounds)[1], is_live=is_live)
 
     def picture(self):
         return self.screen.grab(self.screen.bounds).image
 
     def sees_a_good_reading(self):
-        return cv2.inRange(self.picture(), tuple(n - 20 for n in GOOD), GOOD).any()
+        return self.sees(GOOD)
+
+    def sees(self, colour):
+        return cv2.inRange(self.picture(), tuple(n - 20 for n in colour), colour).any()
 
     def sees_the_window_in_place(self):
         """It is shown first, and is only then sized, moved and drawn again."""
@@ -94,15 +99,16 @@ class Person:
 
 
 @contextmanager
-def calibrating(folder, size):
+def calibrating(folder, size, is_live=False):
     cv2.imwrite(str(folder / "shot.png"), screenshot(2).image)
-    call = ["calibrate", "--game", "toy", "--from", folder, "--output", folder / "made.toml"]
+    call = ["calibrate", "--game", "toy", "--output", folder / "made.toml"]
+    call += [] if is_live else ["--from", folder]
     with hidden_display(size), bystander() as hands, closing(RealScreen()) as screen:
         root = Path(__file__).parents[2]
         with subprocess.Popen([sys.executable, "-c", WITH_THE_TOY, *call], cwd=root) as process:
             try:
-                person = Person(hands, screen)
-                assert eventually(person.sees_a_good_reading)
+                person = Person(hands, screen, is_live)
+                assert eventually(lambda: person.sees(DOUBTFUL if is_live else GOOD))
                 assert eventually(person.sees_the_window_in_place)
                 assert screen.bounds.contains(person.window_box())
                 yield person, process
@@ -126,6 +132,20 @@ def test_a_person_corrects_and_saves_a_profile(tmp_path, size):
     assert profile.panels["next"].box.centre == pytest.approx((160, 45), abs=1)
     assert profile.keys["hard_drop"] == "up"
     assert profile.description == "(5, 2)@"
+
+
+def test_the_window_comes_back_with_new_frames_and_the_persons_keys(tmp_path):
+    with calibrating(tmp_path, (800, 600), is_live=True) as (person, process):
+        person.click_button("left")
+        person.press("a")
+        person.press("c")
+        assert eventually(lambda: not person.sees(DOUBTFUL) and not person.sees(GOOD))
+        assert eventually(person.sees_a_good_reading)
+        assert eventually(person.sees_the_window_in_place)
+        person.press("Return")
+        assert process.wait(PATIENCE_SECONDS) == 0
+    profile = load_profile(tmp_path / "made.toml")
+    assert (profile.grid, profile.keys, profile.seek_keys) == (GRID, {"left": "a"}, True)
 
 
 def test_escape_saves_nothing(tmp_path):
