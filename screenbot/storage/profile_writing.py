@@ -26,6 +26,7 @@ def profile_text(profile: Profile, earlier: str = "") -> str:
 
 def _merge(table: MutableMapping[str, Any], wanted: dict[str, Any], source: object) -> None:
     """Change only what differs. `source` is the model or dict that `wanted` was dumped from."""
+    is_new = not table  # a new table lists its defaults, and an old one is spared them
     spelling = {name: name for name in table} | {
         field_name(name): name for name in table if name not in wanted
     }
@@ -35,7 +36,7 @@ def _merge(table: MutableMapping[str, Any], wanted: dict[str, Any], source: obje
         written = spelling.get(name)
         inner = source.get(name) if isinstance(source, dict) else getattr(source, name, None)
         if written is None:
-            if not _is_empty_default(source, name, value):
+            if not _is_default(source, name) or (is_new and value not in ("", {})):
                 table[name] = _new_item(value, inner, _description(source, name))
         elif isinstance(value, dict) and isinstance(table[written], MutableMapping):
             _merge(table[written], value, inner)
@@ -56,8 +57,8 @@ def _new_item(value: object, source: object, comment: str | None) -> Item:
     return item.comment(comment) if comment else item
 
 
-def _is_empty_default(source: object, name: str, value: object) -> bool:
-    if not isinstance(source, BaseModel) or value not in ("", {}):
+def _is_default(source: object, name: str) -> bool:
+    if not isinstance(source, BaseModel) or name == "format":  # its default changes with time
         return False
     default = type(source).model_fields[name].get_default(call_default_factory=True)
     return bool(getattr(source, name) == default)
