@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from screenbot.geometry import Box, Grid
 
@@ -14,6 +14,9 @@ SMALLEST_CELL = 3  # pixels
 Position = Annotated[float, Field(ge=-MAX_PIXELS_PER_SIDE, le=MAX_PIXELS_PER_SIDE)]
 Length = Annotated[float, Field(ge=1, le=MAX_PIXELS_PER_SIDE)]
 CellCount = Annotated[int, Field(ge=2, le=MAX_CELLS_PER_SIDE)]
+Offset = Annotated[int, Field(ge=-2, le=1000)]
+Contrast = Annotated[int, Field(ge=0, le=255)]
+Pixels = Annotated[str, Field(pattern=r"^([0-9a-f]{6}){4,}$", max_length=6000)]
 
 
 class Table(BaseModel):
@@ -53,6 +56,30 @@ class Board(Area):
         return Board(**Area.around(grid.box).model_dump(), columns=grid.cols, rows=grid.rows)
 
 
+class Edges(Table):
+    """Each list is for the left, top, right and bottom side."""
+
+    width: Length = Field(description="The board's width when these were measured")
+    offsets: tuple[Offset, ...] = Field(
+        min_length=4, max_length=4, description="Pixels from the cells out to the side's line"
+    )
+    contrasts: tuple[Contrast, ...] = Field(
+        min_length=4, max_length=4, description="Of that line, or 0 if none shows"
+    )
+    plain: tuple[bool, ...] = Field(
+        min_length=4, max_length=4, description="Whether the page beside it is of one colour"
+    )
+    colours: tuple[Pixels, ...] = Field(
+        min_length=4, max_length=4, description="Across the side, outwards, as BGR in hex"
+    )
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        if len(set(map(len, self.colours))) > 1:
+            raise ValueError("colours must be of one length. Remove [edges], or calibrate again")
+        return self
+
+
 class Restart(Table):
     click: tuple[Position, Position] | None = Field(
         default=None, description="Where to click, first"
@@ -70,6 +97,7 @@ class Profile(Table):
         default=None, description="The screen's size at calibration"
     )
     board: Board | None = Field(default=None, description="The playable cells, in screen pixels")
+    edges: Edges | None = Field(default=None, description="By which a moved board is found")
     panels: dict[str, Area] = Field(default={}, description="Boxes beside the board: next, hold")
     keys: dict[str, str] = Field(
         default={}, description="Every action that the game has, and its key"

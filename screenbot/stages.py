@@ -129,6 +129,9 @@ class Tracker(Protocol[ProfileT, EstimateOut]):
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> EstimateOut | NoBoard:
         """Take in a frame that holds at least the board, and the keys pressed since the last."""
 
+    def move(self, profile: ProfileT) -> None:
+        """The same game goes on, with its board and panels where `profile` has them."""
+
     def taught(self, profile: ProfileT) -> ProfileT:
         """`profile`, with what has been learnt about the game's looks."""
 
@@ -224,5 +227,7 @@ class Game(Generic[ProfileT, EstimateT]):
     """The names of the boxes beside the board that it can read."""
     usual_size: tuple[int, int] | None = None
     """The columns and rows of most boards, if the game has a standard. It is only a prior."""
+    sway_seconds: float = 0.0
+    """For which its tracker follows a board that has left its place, as one that sways does."""
     proving_score: int = 10
     """A life that scores this much shows that an automatic calibration is right."""

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.errors import BadInput, Unsure
 from screenbot.geometry import Box, Grid
 from screenbot.profile import Board
 from screenbot.stages import Game, ProfileT
+from screenbot.vision.frames import BLACK_SCREEN, is_black
 from screenbot.vision.locate import NO_CELLS, Evidence, Sizes, find_boards, refine
+from screenbot.vision.locate.refine import loosely_meant
+from screenbot.vision.outline import learn_edges
 
+REGION_SLACK = 4  # pixels: a region is right only to within a few
 MOST_BOARDS = 3  # that the game is asked to learn
 WEAKEST_SHARE = 0.4  # of the best board's score: below it, a board is a preview or a logo
 REFINING_SUPPORT = 3.0  # with less, the pictures have nothing to add to a given box
@@ -38,9 +42,18 @@ class Guess:
     """Whether all four of its edges show."""
 
 
+def check_region(hints: Hints, bounds: Box, what: str) -> None:
+    if hints.region and not bounds.grown(REGION_SLACK).contains(hints.region):
+        raise BadInput(
+            f"--region {hints.region} lies partly or wholly off {what}, which is "
+            f"{bounds.width:.0f}x{bounds.height:.0f} from {bounds.left:.0f},{bounds.top:.0f}. "
+            "Give left, top, width and height inside it, or leave --region out."
+        )
+
+
 def best_guess(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> Grid | None:
     """The likeliest board, however weak the evidence."""
-    found = guesses(game, Evidence.of(frames), hints)
+    found = _guesses_in(game, frames, hints)
     return found[0].grid if found else None
 
 
@@ -48,8 +61,20 @@ def fit(
     game: Game[ProfileT, Any], frames: Sequence[Frame], base: ProfileT, hints: Hints
 ) -> ProfileT:
     """`base` with the board that `frames` show and its looks. Raises `Unsure`."""
+    if all(map(is_black, frames)):
+        raise Unsure(BLACK_SCREEN)
+    return first_learnt(game, _guesses_in(game, frames, hints), base, lambda _: [frames])
+
+
+def _guesses_in(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> list[Guess]:
     found = guesses(game, Evidence.of(frames), hints)
-    return first_learnt(game, found, base, lambda _: [frames])
+    if len(frames) > 1:
+        return found
+    by_tiles = guesses(game, Evidence.of_tiles(frames[0]), hints)
+    best = sorted(by_tiles[:1] + found[:1], key=lambda guess: guess.doubt is not None)
+    # No more evidence will come, so the game judges a framed board whose cells barely show.
+    faint = [g for g in by_tiles[:1] if g.doubt == NO_CELLS and g.is_enclosed and not g.rivals]
+    return best + [Guess(guess.grid) for guess in faint]
 
 
 def first_learnt(
@@ -66,10 +91,15 @@ def first_learnt(
             continue
         for clip in clips_of(guess.grid):
             try:
-                return game.learn(clip, base.changed(board=Board.of(guess.grid)), ())
+                learnt = game.learn(clip, base.changed(board=Board.of(guess.grid)), ())
+                return with_edges(learnt, clip)
             except Unsure as doubt:
                 doubts.append(str(doubt))
     raise Unsure(doubts[0] if doubts else NO_CELLS)
+
+
+def with_edges(profile: ProfileT, frames: Sequence[Frame]) -> ProfileT:
+    return profile.changed(edges=learn_edges(frames, profile.grid))
 
 
 def guesses(game: Game[Any, Any], evidence: Evidence, hints: Hints) -> list[Guess]:
@@ -85,6 +115,7 @@ def guesses(game: Game[Any, Any], evidence: Evidence, hints: Hints) -> list[Gues
 def _unaided(evidence: Evidence, sizes: Sizes) -> list[Guess]:
     """One guess for each place: a worse reading of the same cells is never a fallback."""
     boards = find_boards(evidence, sizes)
+    boards = [board for board in boards if not any(map(board.is_part_of, boards))]
     places = [
         board
         for rank, board in enumerate(boards)
@@ -98,11 +129,13 @@ def _unaided(evidence: Evidence, sizes: Sizes) -> list[Guess]:
 
 
 def _in_region(evidence: Evidence, region: Box, sizes: Sizes) -> list[Guess]:
-    """The cells that fill the region. If there are none, a board that it only roughly covers."""
+    """A board that the region nearly fits, else the cells that fill it, else one it meets."""
     refined = refine(evidence, region, sizes)
+    boards = [board for board in find_boards(evidence, sizes) if board.overlaps(region)]
+    if meant := loosely_meant(evidence, region, refined, boards):
+        return [Guess(meant.grid, meant.doubt(boards))]
     if refined and refined.doubt() is None:
         return [Guess(refined.grid)]
-    boards = [board for board in find_boards(evidence, sizes) if board.overlaps(region)]
     if boards and boards[0].doubt(boards) is None:
         return [Guess(boards[0].grid)]
     unclear = f"The cells in {region} cannot be counted yet. Let the game run, or give --grid."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from screenbot.calibrate.fit import Hints, best_guess
+from screenbot.calibrate.fit import Hints, best_guess, with_edges
 from screenbot.calibration_window.key_choice import KeyChoice
 from screenbot.calibration_window.stills import are_still, without_looks
 from screenbot.devices import Frame
@@ -169,7 +169,7 @@ class Editor:
         """None while there is a `doubt`: a wrong profile is never saved as a good one."""
         if self.stale:
             self.reread()
-        return self._learnt and self._learnt.changed(
+        return self._learnt and with_edges(self._learnt, self.frames).changed(
             keys=dict(self.keys.named), seek_keys=self.keys.is_partial, restart=self.restart
         )
 

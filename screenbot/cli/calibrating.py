@@ -3,13 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
-from screenbot.calibrate.fit import Hints, best_guess, fit
+from screenbot.calibrate.fit import Hints, best_guess, check_region
 from screenbot.calibrate.watching import collect, watch_and_fit
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import correct_in_window
 from screenbot.cli.output import say
 from screenbot.cli.real_devices import real_devices
-from screenbot.cli.starting_point import check_region
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.screen import RealScreen
 from screenbot.devices import Frame
@@ -17,8 +16,8 @@ from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
 from screenbot.geometry import Box, Grid
 from screenbot.loop.session import once_each
-from screenbot.playback.calibration import screen_size
-from screenbot.playback.sources import calibration_frames
+from screenbot.playback.calibration import calibrated_on, screen_size
+from screenbot.playback.sources import calibration_clips
 from screenbot.profile import Profile
 
 LAST_LOOK_SECONDS = 2.0
@@ -29,13 +28,11 @@ def calibrated(
 ) -> Profile:
     if window:
         return _corrected(base, hints, source, seconds)
-    profile = None
-    if source is None:
-        frames, profile = _watch(base, hints, seconds, must_fit=True)
-    else:
-        frames = _saved_frames(source, hints)
-    made: Profile = profile or fit(game_of(base.game), frames, base, hints)
-    return made.changed(screen=screen_size(source, frames))
+    if source is not None:
+        return calibrated_on(source, base, say, hints)
+    frames, profile = _watch(base, hints, seconds, must_fit=True)
+    assert profile is not None
+    return profile.changed(screen=screen_size(source, frames))
 
 
 def _corrected(base: Profile, hints: Hints, source: Path | None, seconds: float) -> Profile:
@@ -60,7 +57,7 @@ def _corrected(base: Profile, hints: Hints, source: Path | None, seconds: float)
 
 
 def _saved_frames(source: Path, hints: Hints) -> list[Frame]:
-    frames = calibration_frames(source, say)
+    frames = next(calibration_clips(source, say))
     check_region(hints, frames[0].box, "the picture")
     return frames
 

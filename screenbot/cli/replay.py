@@ -2,7 +2,6 @@
 
 import json as json_text
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +23,8 @@ def replay(
     ],
     profile: options.ProfileName = None,
     game: options.GameKind = None,
+    region: options.Region = None,
+    grid: options.GridSize = None,
     solver: Annotated[str, Option(metavar="NAME", help="A solver, or module:name.")] = "best",
     video: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the readings into an MP4, WebM or GIF.")
@@ -36,7 +37,7 @@ def replay(
     json: options.Json = False,
 ) -> None:
     """Read saved frames, and show what the bot sees and would do."""
-    from screenbot.cli.starting_point import base_profile
+    from screenbot.cli.starting_point import base_profile, parse_hints
     from screenbot.playback.calibration import calibrated_on
     from screenbot.playback.replay import readings
     from screenbot.playback.sources import existing
@@ -45,9 +46,10 @@ def replay(
     source = existing(source)
     if video is not None:
         check_video_path(video, overwrite=force)
-    chosen = base_profile(game, profile) if game or profile else None
-    if chosen is not None and chosen.board is None:
-        chosen = calibrated_on(source, chosen, say)
+    hints, is_told = parse_hints(region, grid), bool(region or grid)
+    chosen = base_profile(game, profile) if game or profile or is_told else None
+    if chosen is not None and (chosen.board is None or is_told):
+        chosen = calibrated_on(source, chosen, say, hints)
     checking = check or update
     plans_wanted = json or video is not None or not checking
     stream = _with_warnings(readings(source, chosen, solver if plans_wanted else None))
@@ -105,7 +107,7 @@ def _filmed(stream: Iterator["Reading"], path: Path) -> Iterator["Reading"]:
     from screenbot.show.overlay import annotated
     from screenbot.storage.video import VideoWriter
 
-    with closing(VideoWriter(path)) as writer:
+    with VideoWriter(path) as writer:
         for index, reading in enumerate(stream):
             if (frame := reading.frame) is not None:
                 time = index * SECONDS_A_SCREENSHOT if frame.time is None else frame.time

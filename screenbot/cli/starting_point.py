@@ -4,12 +4,9 @@ from screenbot.calibrate.fit import Hints
 from screenbot.cli.options import parse_grid, parse_region
 from screenbot.errors import BadInput
 from screenbot.games import GAME_MODULES, game_of
-from screenbot.geometry import Box
 from screenbot.keynames import key_name, parse_keys
 from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Profile, Restart
 from screenbot.storage.profiles import load_profile
-
-REGION_SLACK = 4  # pixels: a region is right only to within a few
 
 
 def base_profile(
@@ -45,12 +42,3 @@ def parse_hints(region: str | None, grid: str | None) -> Hints:
             "Check that it is left, top, width, height, or zoom the page in."
         )
     return Hints(box, size)
-
-
-def check_region(hints: Hints, bounds: Box, what: str) -> None:
-    if hints.region and not bounds.grown(REGION_SLACK).contains(hints.region):
-        raise BadInput(
-            f"--region {hints.region} lies partly or wholly off {what}, which is "
-            f"{bounds.width:.0f}x{bounds.height:.0f} from {bounds.left:.0f},{bounds.top:.0f}. "
-            "Give left, top, width and height inside it, or leave --region out."
-        )

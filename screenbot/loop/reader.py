@@ -1,5 +1,6 @@
 """Reads a board wherever it goes on the screen. Live play and replay share it."""
 
+import math
 from collections.abc import Sequence
 from typing import Generic
 
@@ -7,8 +8,15 @@ from screenbot.calibrate.refind import Refinder
 from screenbot.devices import Frame
 from screenbot.geometry import Box
 from screenbot.stages import EstimateT, Game, NoBoard, ProfileT
+from screenbot.vision.frames import BLACK, is_black
+from screenbot.vision.outline import Outline
+from screenbot.vision.outline_search import find_outline
 
 OVERHANG_CELLS = 0.3  # a board at the screen's edge may be measured a little past it
+COVER_SECONDS = 0.3  # for which a game's own banner may lie across the board's edge
+RETRY_SECONDS = 1.0  # between searches of a frame in which the same sides are still missing
+GONE = NoBoard("its edges are not at their place: it has moved, or is hidden")
+COVERED = NoBoard("something lies across its edge, such as a notification or another window")
 
 
 def holds_board(picture: Box, profile: ProfileT) -> bool:
@@ -18,25 +26,30 @@ def holds_board(picture: Box, profile: ProfileT) -> bool:
 
 
 class Reader(Generic[ProfileT, EstimateT]):
-    """A tracker, which is replaced when its board is found in a new place."""
+    """A tracker that is given only frames in which the board is whole and in its place."""
 
     def __init__(self, game: Game[ProfileT, EstimateT], profile: ProfileT) -> None:
-        self.profile = profile
         self._game = game
-        self._tracker = game.tracker(profile)
+        self.adopt(profile)
+
+    def adopt(self, profile: ProfileT) -> None:
+        """Start afresh, with another calibration."""
+        self.profile, self._tracker = profile, self._game.tracker(profile)
+        self.is_adrift = False
+        """Whether a side of the board is missing, so that it may be elsewhere."""
+        self._outline = Outline(profile.edges) if profile.edges else None
         self._last_seen: Frame | None = None
         self._refinder: Refinder[ProfileT] | None = None
+        self._in_place_at = self._uncovered_at = -math.inf
+        self._searched = 0, -math.inf
+        """The sides that were missing at the last search of a frame, and its time."""
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> EstimateT | NoBoard:
-        if not holds_board(frame.box, self.profile):
-            return self.out_of_sight()
-        seen = self._tracker.read(frame, keys)
-        if not isinstance(seen, NoBoard):
-            self._last_seen, self._refinder = frame, None
+        seen = self._obstruction(frame) or self._tracker.read(frame, keys)
+        if isinstance(seen, NoBoard):
+            return NoBoard(BLACK) if is_black(frame) else seen
+        self._last_seen, self._refinder = frame, None
         return seen
-
-    def out_of_sight(self) -> NoBoard:
-        return NoBoard(f"the board's place ({self.profile.grid.box}) is outside the picture")
 
     def refresh(self) -> ProfileT:
         """Bring `profile` up to date with what the tracker has learnt."""
@@ -45,13 +58,51 @@ class Reader(Generic[ProfileT, EstimateT]):
 
     def search(self, whole_screen: Frame) -> bool:
         """Look for the board elsewhere. True if it was found, and is now read there."""
+        if self._outline is None or not self._outline.is_framed:
+            return self._refind(whole_screen)
+        is_lost = self.is_adrift or not holds_board(whole_screen.box, self.profile)
+        return is_lost and self._follow(self._outline, whole_screen, may_zoom=True)
+
+    def move(self, box: Box) -> None:
+        """The game goes on in another place."""
+        self.profile = self.refresh().moved_to(box)
+        self._tracker.move(self.profile)
+        self._last_seen = self._refinder = None
+        self.is_adrift = False
+
+    def _obstruction(self, frame: Frame) -> NoBoard | None:
+        if not holds_board(frame.box, self.profile):
+            return NoBoard(f"the board's place ({self.profile.grid.box}) is outside the picture")
+        if (outline := self._outline) is None:
+            return None
+        lost, is_covered = outline.check(frame, self.profile.grid)
+        now = math.inf if frame.time is None else frame.time
+        is_swaying = now - self._in_place_at < self._game.sway_seconds
+        if lost and not is_swaying:
+            if self._searched[0] != lost or not now - self._searched[1] < RETRY_SECONDS:
+                self._searched = lost, now
+                if self._follow(outline, frame, may_zoom=False):
+                    lost, is_covered = outline.check(frame, self.profile.grid)
+        elif not lost:
+            self._in_place_at, self._searched = now, (0, now)
+        self.is_adrift = bool(lost) and not is_swaying
+        if self.is_adrift and lost > 1:
+            return GONE
+        self._uncovered_at = self._uncovered_at if is_covered else now
+        return COVERED if is_covered and not now - self._uncovered_at < COVER_SECONDS else None
+
+    def _follow(self, outline: Outline, frame: Frame, *, may_zoom: bool) -> bool:
+        old = self.profile.grid.box
+        box = find_outline(outline, frame, old, may_zoom=may_zoom)
+        if box is None or box == old or not holds_board(frame.box, self.profile.moved_to(box)):
+            return False
+        self.move(box)
+        return True
+
+    def _refind(self, whole_screen: Frame) -> bool:
+        """For a board whose edges do not show, or are not known."""
         if self._refinder is None:
             self._refinder = Refinder(self._game, self.refresh(), self._last_seen)
-        found = self._refinder.look(whole_screen)
-        if found is not None:
-            self.adopt(found)
+        if found := self._refinder.look(whole_screen):
+            self.move(found.grid.box)
         return found is not None
-
-    def adopt(self, profile: ProfileT) -> None:
-        self.profile, self._tracker = profile, self._game.tracker(profile)
-        self._last_seen = self._refinder = None

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from screenbot.calibrate.fit import Hints, fit
+from screenbot.calibrate.fit import Hints, check_region, fit
 from screenbot.devices import Frame
+from screenbot.errors import Unsure
 from screenbot.games import game_of
-from screenbot.playback.sources import calibration_frames
+from screenbot.playback.sources import calibration_clips
 from screenbot.profile import Profile
 from screenbot.storage.recording import is_recording
 
@@ -14,9 +15,17 @@ from screenbot.storage.recording import is_recording
 def calibrated_on(
     source: Path, base: Profile, report: Callable[[str], None], hints: Hints | None = None
 ) -> Profile:
-    frames = calibration_frames(source, report)
-    profile: Profile = fit(game_of(base.game), frames, base, hints or Hints())
-    return profile.changed(screen=screen_size(source, frames))
+    """From the first stretch of the frames that shows the game in play."""
+    hints, doubts = hints or Hints(), []
+    for frames in calibration_clips(source, report):
+        check_region(hints, frames[0].box, "the picture")
+        try:
+            profile: Profile = fit(game_of(base.game), frames, base, hints)
+        except Unsure as doubt:
+            doubts.append(str(doubt))
+        else:
+            return profile.changed(screen=screen_size(source, frames))
+    raise Unsure(max(doubts, key=doubts.count))
 
 
 def screen_size(source: Path | None, frames: Sequence[Frame]) -> tuple[int, int] | None:

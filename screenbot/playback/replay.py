@@ -64,13 +64,19 @@ def readings(
     whole_screens = not is_recording(path)
     for item in frames_in(path):
         if isinstance(item, Profile):
+            if item.game != game.kind or item.board is None:
+                raise BadInput(
+                    f"Midway, the recording {path} changes to a profile that is no calibrated "
+                    f"{game.kind} board. Put its own .toml files back, or record again."
+                )
             reader.adopt(reader.refresh().moved_to(item.grid.box) if chosen else item)
             advise = game.adviser(reader.profile, solver) if solver else None
         elif isinstance(item, BrokenFrame):
             yield Reading(item.name, None, reader.profile, NoBoard(item.reason), Plan())
         else:
             seen = reader.read(item)
-            if isinstance(seen, NoBoard) and whole_screens and reader.search(item):
+            is_lost = isinstance(seen, NoBoard) or reader.is_adrift
+            if is_lost and whole_screens and reader.search(item):
                 seen = reader.read(item)
             plan = Plan() if advise is None or isinstance(seen, NoBoard) else advise(seen)
             yield Reading(item.name, item, reader.profile, seen, plan)

@@ -73,6 +73,9 @@ class Tracker:
             return NoBoard("there is no dot")
         return Dot(shades.index(255), self.grid)
 
+    def move(self, profile):
+        self.grid = profile.grid
+
     def taught(self, profile):
         return profile
 

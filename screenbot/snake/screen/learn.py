@@ -11,12 +11,14 @@ from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.profile import Looks, SnakeProfile
+from screenbot.snake.screen.still import NO_SNAKE, still_snake
 from screenbot.snake.screen.things import Kind
 from screenbot.snake.screen.torus import crosses_edge, spans
 from screenbot.snake.screen.tracker import SnakeTracker
 from screenbot.stages import Correction, Mark
 from screenbot.vision.background import BackgroundModel
 from screenbot.vision.empty_board import FAINTEST, bare, empty_board
+from screenbot.vision.frames import is_lone_screenshot
 from screenbot.vision.palette import OTHER_COLOUR, Palette, colour_gap, gap
 from screenbot.vision.samples import from_text, mean_colours, sample, to_text
 
@@ -76,6 +78,8 @@ def learn(
         raise Unsure(f"A {grid.cols}x{grid.rows} board is too small for Snake. Check --grid.")
     if not frames:
         raise Unsure("There are no frames to learn from. Give a few seconds of a game in play.")
+    if is_lone_screenshot(frames) and not corrections:
+        return _from_still(frames[0], profile)
     insides = [(sample(frame, grid), frame.time) for frame in frames]
     reading = _best_reading(insides, _with_looks(profile, hollow=False))
     if reading is None:
@@ -161,6 +165,19 @@ def _at_rest(insides: Clip, rims: Clip, profile: SnakeProfile, *, trusted: bool)
         "Nothing moves on the board, and its cells do not show a short snake and its food. "
         "Close any menu, start a game, and check the board's box and its columns and rows."
     )
+
+
+def _from_still(frame: Frame, profile: SnakeProfile) -> SnakeProfile:
+    snake = still_snake(frame, profile.grid)
+    head, body = Palette(), Palette()
+    for cell in snake.body:
+        (head if cell == snake.body[0] else body).add(snake.drawn.colour(cell))
+    ground = to_text(bare(sample(frame, profile.grid)))
+    profile = profile.changed(looks=Looks(head=head.as_hex(), body=body.as_hex(), ground=ground))
+    seen = SnakeTracker(profile).read(frame)
+    if not isinstance(seen, SnakeEstimate) or seen.body != snake.body or not seen.food:
+        raise Unsure(NO_SNAKE)
+    return profile
 
 
 def _is_a_start(seen: SnakeEstimate, samples: Image) -> bool:

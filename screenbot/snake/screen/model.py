@@ -8,6 +8,7 @@ from operator import eq
 from screenbot.geometry import Cell
 from screenbot.snake.rules import Move, State, step
 from screenbot.snake.screen.appearance import BODY, HEAD, TAIL, SnakeCosts
+from screenbot.snake.screen.still import StillSnake
 from screenbot.snake.screen.torus import Torus, crosses_edge, spans
 from screenbot.tracking.beam import Estimate, Rendering
 from screenbot.tracking.ticks import Ticks
@@ -91,6 +92,8 @@ class SnakeModel:
         self.body_is_known = False
         self.followed: Track | None = None
         """The latest track that had been seen to move."""
+        self.shown: StillSnake | None = None
+        """The snake that a lone screenshot shows."""
         self._torus = torus
         self._origins = count(1)
 
@@ -142,6 +145,9 @@ class SnakeModel:
                 yield reordered, prior + MOTION.reorder
 
     def initial(self, costs: SnakeCosts, now: float | None) -> Iterator[tuple[Track, float]]:
+        if shown := self.shown:
+            yield Track(shown.body, origin=next(self._origins)), MOTION.appear[0]
+            return
         arrivals = costs.arrivals if len(costs.arrivals) <= MOTION.most_arrivals else set()
         followed, owned = self.followed or Track(()), None
         age = self._ticks_since_step(followed, now)

@@ -33,6 +33,7 @@ class ThingParameters:
     off_centre: float = -2.0  # for each unit of offset
     each_twin: float = -1.2  # for each other thing of its colour, up to three
     outlasted: float = -0.4  # for each meal that it has stayed through, up to three
+    intruder: float = -4.0  # it has no colour, and joined other items without a meal, as a pointer
     lettered: float = -2.6  # it touches writing, and came with it
     in_group: float = -8.0  # part of a wall, or of writing
 
@@ -156,12 +157,15 @@ class ThingClassifier:
 
     def _odds(self, spot: Spot, others: list[Spot], outlasted: int, is_large: bool) -> float:
         p, chroma = THINGS, min(1, (max(spot.colour) - min(spot.colour)) / 100)
+        is_late = any(o.born < spot.born - 1 and o.meals == spot.meals for o in others)
+        is_intruder = is_late and chroma < 0.5 and spot.cover < p.block_cover
         chroma = max(chroma, is_large)  # the middle of a large fruit may be any colour
         proof = max(0, 1 - self.food.gap_to(spot.colour) / OTHER_COLOUR)
         twins = sum(colour_gap(spot.colour, other.colour) <= SAME_COLOUR for other in others)
         guess = (
             p.colourful * chroma
             + p.grey_block * (chroma < 0.3 and spot.cover > p.block_cover)
+            + p.intruder * is_intruder
             + p.off_centre * spot.offset
             + p.each_twin * min(3, twins)
             + p.outlasted * min(3, outlasted)

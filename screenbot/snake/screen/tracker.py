@@ -2,16 +2,19 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import filterfalse, islice, pairwise
 from statistics import median_low
 
 from screenbot.control.keys import ARROWS, LETTERS, actions_of
 from screenbot.devices import Frame, Image
+from screenbot.errors import Unsure
 from screenbot.snake.screen.appearance import SnakeAppearance, SnakeCosts
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.meals import MealCounter
 from screenbot.snake.screen.model import SnakeModel, Track
 from screenbot.snake.screen.profile import SnakeProfile
+from screenbot.snake.screen.still import still_snake
 from screenbot.snake.screen.thing_map import ThingMap
 from screenbot.snake.screen.things import Thing
 from screenbot.snake.screen.torus import Torus
@@ -62,6 +65,10 @@ class SnakeTracker:
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> SnakeEstimate | NoBoard:
         samples = sample(frame, self._grid, rims=self._hollow)
+        self._model.shown = None
+        if frame.time is None and not self._track.body and self._appearance.boldness == 1:
+            with suppress(Unsure):  # no motion has been seen, now or at calibration
+                self._model.shown = still_snake(frame, self._grid)
         self._actions.extend(actions_of(keys, self._layouts))
         return self.read_samples(samples, frame.time, self._actions)
 
@@ -81,6 +88,9 @@ class SnakeTracker:
             return UNEXPLAINED
         self._follow(estimate.state, seen)
         return self._report(estimate, seen)
+
+    def move(self, profile: SnakeProfile) -> None:
+        self._grid = profile.grid
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
         looks = self._appearance.taught(profile.looks)

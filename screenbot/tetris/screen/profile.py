@@ -120,6 +120,6 @@ class TetrisProfile(Profile):
 
     @property
     def view(self) -> Box:
-        seeking = self.looks is not None and self.looks.seek_panels
+        seeking = self.looks.seek_panels if self.looks else not self.panels
         sway = self.grid.box.grown(SWAY * self.grid.cell_height)
         return super().view.union(self.surroundings if seeking else sway)

@@ -62,6 +62,9 @@ class VersusTracker:
             background.accept()
         return seen
 
+    def move(self, profile: VersusProfile) -> None:
+        self._grid = profile.grid
+
     def taught(self, profile: VersusProfile) -> VersusProfile:
         looks = Looks(hollow=self._hollow, ground=self._background.as_text())
         return profile.changed(rules=GameRules(wrap=self._seen.rules.wrap), looks=looks)

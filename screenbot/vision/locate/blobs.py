@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Image
 from screenbot.stages import Bounds
-from screenbot.vision.locate.pixels import Floats, Plane, difference
+from screenbot.vision.locate.pixels import Floats, Plane, difference, steps_across, steps_down
 
 FAINTEST_CHANGE = 14  # levels of 255; anything less may be noise
 CORE_SHARE = 0.4  # of a blob's peak: what is weaker is glow, shadow or JPEG ringing
@@ -22,6 +22,8 @@ SMALLEST_SIDE = 4
 LARGEST_SIDE_SHARE = 0.6  # of the screen; a larger change is a new scene
 BENT = 1.7
 NARROW, FEWEST_GLYPHS = 0.6, 4  # width over height
+FLAT, TILE_FILL = 6, 0.6  # the steps within a tile, and the share of its box that it fills
+TILE_SIDES, MOST_TILES = (7, 170), 600  # pixels, and tiles
 MOST_BLOBS = 60  # in one change, largest first
 
 
@@ -54,6 +56,25 @@ def things_on(picture: Image) -> list[Blob]:
     floor = max(2 * FAINTEST_CHANGE, 1.5 * float(np.percentile(contrast[::3, ::3], 92)))
     contrast[contrast <= floor] = 0
     return _blobs_in(contrast)
+
+
+def tiles_on(picture: Image) -> list[Blob]:
+    """Patches of one colour that could be a cell or a piece. In a still they stand for moves."""
+    edges = np.maximum(steps_across(picture)[:, :-1], steps_down(picture)[:-1])
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        (edges <= FLAT).view(np.uint8), connectivity=4
+    )
+    short, long = np.sort(stats[:, 2:4], axis=1).T
+    is_solid = stats[:, 4] >= TILE_FILL * short * long
+    is_tile = is_solid & (short >= TILE_SIDES[0]) & (long <= np.minimum(TILE_SIDES[1], 5 * short))
+    tiles = []
+    for label in np.flatnonzero(is_tile[1:])[:MOST_TILES] + 1:
+        left, top, width, height = stats[label, :4].tolist()
+        inside = labels[top : top + height, left : left + width] == label
+        # A tile's first row and column hold the step into it, and so were left out.
+        shape = np.pad(inside, ((1, 0), (1, 0)), mode="edge").view(np.uint8)
+        tiles.append(_blob(shape, (0, 0, width + 1, height + 1)).shifted(left - 1, top - 1))
+    return [tile for tile in tiles if min(tile.bounds) >= 0]
 
 
 def _blobs_in(contrast: Plane, screen: int | None = None) -> list[Blob]:

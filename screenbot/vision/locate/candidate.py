@@ -52,6 +52,13 @@ class Candidate:
         smaller = min(own.width * own.height, box.width * box.height)
         return shared.width * shared.height > smaller / 2
 
+    def is_part_of(self, other: "Candidate") -> bool:
+        """As a coiled snake or a stack is, which has sides of its own."""
+        own, whole = self.grid, other.grid
+        is_small = 4 * own.cols * own.rows <= whole.cols * whole.rows
+        is_alike = abs(own.cell_width - whole.cell_width) < 1 and other.doubt() is None
+        return is_small and is_alike and whole.box.grown(2).contains(own.box)
+
     def rivals(self, others: Sequence["Candidate"]) -> tuple[Grid, ...]:
         """The other readings of this place that fit nearly as well."""
         close = [o for o in others if o is not self and o.score > self.score - LEAST_LEAD]

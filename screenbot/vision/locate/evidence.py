@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.stages import Bounds
-from screenbot.vision.locate.blobs import Blob, changes_between
+from screenbot.vision.locate.blobs import Blob, changes_between, tiles_on
 from screenbot.vision.locate.pixels import Floats, Plane, median_picture, steps_across, steps_down
 
 BACKGROUND_FRAMES = 5
@@ -121,6 +121,10 @@ class Evidence:
     def of(cls, frames: Sequence[Frame]) -> "Evidence":
         changes = [[], *(changes_between(a.image, b.image) for a, b in pairwise(frames))]
         return cls([frames[i] for i in frames_in_play(changes)], changes)
+
+    @classmethod
+    def of_tiles(cls, still: Frame) -> "Evidence":
+        return cls([still], [[tile] for tile in tiles_on(still.image)])
 
 
 def frames_in_play(changes: Sequence[Sequence[Blob]], most: int = BACKGROUND_FRAMES) -> list[int]:

@@ -43,6 +43,13 @@ def empty_board(clip: Image) -> tuple[Image, Flags]:
     return guess_under(board, covered), covered
 
 
+def empty_under_still(patches: Image) -> tuple[Image, Flags]:
+    """The same for one picture, in which whatever stands out is taken for a block."""
+    tints = tints_of(patches)
+    covered = ~_spread(nearest(tints, _common_tints(tints[None])) < SAME_TINT / 2, tints)
+    return guess_under(patches, covered), covered
+
+
 def guess_under(board: Image, covered: Flags) -> Image:
     """Copy into each covered cell the nearest open one, keeping to any stripes or checks."""
     guessed, open_cells = board.copy(), np.argwhere(~covered)
@@ -55,9 +62,10 @@ def guess_under(board: Image, covered: Flags) -> Image:
 
 def block_footprint(clip: Image, empty: Image) -> tuple[Flags, float]:
     """The pixels of a cell that a block paints, and by how much the paler blocks change them."""
-    every = differences(clip, empty[None]).reshape(len(clip), -1, SIDE * SIDE).astype(np.float32)
+    every = differences(clip, empty).astype(np.float32)
+    every = every.reshape(len(clip), clip.shape[1] * clip.shape[2], SIDE * SIDE)
     boldest = every.mean(axis=2).argsort(axis=1)[:, -PIECE_CELLS:]  # others may be a ghost's
-    changes = np.concatenate([frame[cells] for frame, cells in zip(every, boldest, strict=True)])
+    changes = np.take_along_axis(every, boldest[..., None], axis=1).reshape(-1, SIDE * SIDE)
     changes = changes[changes.mean(axis=1) > SAME_TINT / 2]
     if not len(changes):
         return np.ones(SIDE * SIDE, np.bool_), 0.0

@@ -16,8 +16,14 @@ from screenbot.tetris.screen.reading.board_tracker import BoardTracker
 from screenbot.tetris.screen.reading.colours import patches_of, tints_of
 from screenbot.tetris.screen.reading.looks import looks_of
 from screenbot.tetris.screen.reading.palette import MOST_VOTES
-from screenbot.tetris.screen.reading.study import CHECK_BOX, first_appearance, study
+from screenbot.tetris.screen.reading.study import (
+    CHECK_BOX,
+    first_appearance,
+    still_appearance,
+    study,
+)
 from screenbot.tetris.screen.reading.survey import HOLD, PanelFinder
+from screenbot.vision.frames import is_lone_screenshot
 
 ENOUGH_PIECES = 4  # for panels that did not show themselves to be taken as absent
 
@@ -34,9 +40,12 @@ def learn(
     if not corrections and (moved := aligned(frames, grid)) != grid:
         grid, profile = moved, profile.changed(board=Board.of(moved))
     pictures = [patches_of(frame, grid) for frame in frames]
-    appearance, clip = first_appearance(pictures)
-    _correct(appearance, grid, corrections)
-    study(appearance, clip)
+    if is_lone_screenshot(frames):
+        appearance = still_appearance(pictures[0])
+    else:
+        appearance, clip = first_appearance(pictures)
+        _correct(appearance, grid, corrections)
+        study(appearance, clip)
     unseen = False
     if not profile.panels:
         survey = _survey(profile, appearance, frames, pictures)

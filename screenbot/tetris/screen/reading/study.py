@@ -9,9 +9,16 @@ from screenbot.devices import Image
 from screenbot.errors import Unsure
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import TetrisAppearance
-from screenbot.tetris.screen.reading.background import block_footprint, empty_board, uncovered
+from screenbot.tetris.screen.reading.background import (
+    block_footprint,
+    empty_board,
+    empty_under_still,
+    uncovered,
+)
 from screenbot.tetris.screen.reading.board_tracker import BoardTracker
-from screenbot.tetris.screen.reading.colours import SAME_TINT, apart, tints_of
+from screenbot.tetris.screen.reading.colours import SAME_TINT, apart, differences, tints_of
+from screenbot.tetris.screen.reading.palette import MOST_VOTES
+from screenbot.tetris.screen.well import PIECE_CELLS
 
 MOST_PICTURES = 48
 LEAST_MOVING_SHARE = 0.25  # of the changes seen, that must be a piece on the move
@@ -19,6 +26,10 @@ MOST_FLOATING_SHARE = 0.4
 TALL, SQUAT_FALLS = 1.4, 3  # a squat box may be a preview, where one change can pass for a fall
 OUTLINE_FALLS = 5  # thin outlines are read only on an exact grid, which takes more to measure
 CHECK_BOX = "Check the board's box and its columns and rows (--region, --grid)."
+NO_POSITION = (
+    "The picture does not plainly show a Tetris stack and its piece. Give a screenshot with no "
+    f"menu or effect over the board, several in a row, or a video. {CHECK_BOX}"
+)
 
 
 def differ(patches: Image, others: Image) -> bool:
@@ -32,7 +43,33 @@ def first_appearance(pictures: Sequence[Image]) -> tuple[TetrisAppearance, Image
     if len(clip) < 2:
         raise Unsure("Nothing moves on the board. Start the game, and let a piece fall.")
     empty, guessed = empty_board(clip)
-    return TetrisAppearance(empty, guessed, *block_footprint(clip, empty)), clip
+    return TetrisAppearance(empty, guessed, *block_footprint(clip, empty[None])), clip
+
+
+def still_appearance(patches: Image) -> TetrisAppearance:
+    """From one picture. Raises `Unsure` unless it shows a stack that play could have left."""
+    empty, guessed = empty_under_still(patches)
+    is_painted = differences(patches, empty).mean(axis=-1) > SAME_TINT
+    # Each cell counts as a frame of its own, so that dark blocks have a say too.
+    cells = [board[is_painted][:, None, None] for board in (patches, empty)]
+    appearance = TetrisAppearance(empty, guessed, *block_footprint(*cells))
+    _note_grey_ghost(appearance, patches)
+    seen, shown = BoardTracker(appearance).read(patches), appearance.look(patches)
+    if not isinstance(seen, TetrisEstimate) or not seen.is_clean or seen.well.full(seen.stack):
+        raise Unsure(NO_POSITION)
+    blocks = seen.stack | seen.piece
+    if not blocks or shown.entered & ~blocks & ~seen.ghost or blocks & ~shown.filled:
+        raise Unsure(NO_POSITION)
+    return appearance
+
+
+def _note_grey_ghost(appearance: TetrisAppearance, patches: Image) -> None:
+    """It looks locked if its piece is out of sight, unless all the other blocks have colour."""
+    well, cells = appearance.well, appearance.look(patches)
+    grey = cells.filled & well.pack(np.ptp(cells.tints[..., :3], axis=-1) < SAME_TINT)
+    rest = cells.filled & ~grey
+    if grey.bit_count() == PIECE_CELLS and well.pose(grey) and rest and not well.fall(grey, rest):
+        appearance.palette.vote(cells.tints_in(grey), -MOST_VOTES)
 
 
 def study(appearance: TetrisAppearance, clip: Image) -> None:

@@ -55,16 +55,21 @@ class TetrisTracker:
     def __init__(self, profile: TetrisProfile) -> None:
         self._grid, looks = profile.grid, profile.looks
         usable = looks is not None and looks.fits(self._grid.cols, self._grid.rows)
+        self.move(profile)
         self._board = BoardTracker(appearance_of(looks)) if looks and usable else None
-        self._survey = PanelFinder(profile) if looks and looks.seek_panels else None
-        self._areas = dict(profile.panels)
-        self._panels = {name: Panel(area.box, self._grid) for name, area in self._areas.items()}
         self._meanings = usual_meanings() | {key: name for name, key in profile.keys.items()}
         self._pressed: dict[str, float] = {}
         """When each action was last sent."""
         self._lost: deque[Image] = deque(maxlen=LOST_PICTURES)
         self._lost_count = self._locks = 0
         self._read_at = -math.inf
+
+    def move(self, profile: TetrisProfile) -> None:
+        self._grid, looks = profile.grid, profile.looks
+        is_seeking = looks.seek_panels if looks else not profile.panels
+        self._survey = PanelFinder(profile) if is_seeking else None
+        self._areas = dict(profile.panels)
+        self._panels = {name: Panel(area.box, self._grid) for name, area in self._areas.items()}
         self._registration, self._rested_at = Registration(self._grid), -1
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> TetrisEstimate | NoBoard:
