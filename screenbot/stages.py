@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from screenbot.devices import Frame
 from screenbot.geometry import Box, Cell
-from screenbot.profile import Profile
+from screenbot.profile import Profile, Restart
 
 
 class Mark(StrEnum):
@@ -88,6 +88,14 @@ class Status:
     """Whether the pieces stray from the cells. Nothing is counted meanwhile."""
     news: str = ""
     """Something to tell the person once, such as the keys that were found."""
+    life: int = 0
+    """Tells one life from the next."""
+    moved_at: float = math.inf
+    """When the game was last seen to move."""
+    answered_at: float = math.inf
+    """When the last key whose effect showed was sent."""
+    is_deaf: bool = False
+    """Whether the game runs, and no longer answers the keys."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +112,9 @@ class Moment:
     obstacle: str | None = None
     """Why keys are being held back."""
     life_ended: bool = False
+    has_moved: bool = False
+    """Whether the board has just been found in another place."""
+    learnt_restart: Restart | None = None
 
     def is_news(self, last_plan: Plan) -> bool:
         """Whether a recording would gain anything from this moment."""
@@ -148,7 +159,7 @@ class Pilot(Protocol[ProfileT, EstimateIn]):
         """
 
     def interrupt(self) -> None:
-        """All keys were released, and steps were or will be skipped: the focus went elsewhere."""
+        """All keys were released, and steps may be skipped: the focus or the clock has jumped."""
 
     def taught(self, profile: ProfileT) -> ProfileT:
         """`profile`, with what has been learnt about the game's keys, rules and timing."""

@@ -58,12 +58,16 @@ def best_guess(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> G
 
 
 def fit(
-    game: Game[ProfileT, Any], frames: Sequence[Frame], base: ProfileT, hints: Hints
+    game: Game[ProfileT, Any],
+    frames: Sequence[Frame],
+    base: ProfileT,
+    hints: Hints,
+    tell: Callable[[str], None] = lambda _: None,
 ) -> ProfileT:
     """`base` with the board that `frames` show and its looks. Raises `Unsure`."""
     if all(map(is_black, frames)):
         raise Unsure(BLACK_SCREEN)
-    return first_learnt(game, _guesses_in(game, frames, hints), base, lambda _: [frames])
+    return first_learnt(game, _guesses_in(game, frames, hints), base, lambda _: [frames], tell)
 
 
 def _guesses_in(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> list[Guess]:
@@ -82,6 +86,7 @@ def first_learnt(
     found: Sequence[Guess],
     base: ProfileT,
     clips_of: Callable[[Grid], Iterable[Sequence[Frame]]],
+    tell: Callable[[str], None] = lambda _: None,
 ) -> ProfileT:
     """The first board that is beyond doubt and that behaves like the game in one of its clips."""
     doubts = []
@@ -92,10 +97,22 @@ def first_learnt(
         for clip in clips_of(guess.grid):
             try:
                 learnt = game.learn(clip, base.changed(board=Board.of(guess.grid)), ())
-                return with_edges(learnt, clip)
             except Unsure as doubt:
                 doubts.append(str(doubt))
+                continue
+            for other in found:
+                if other is not guess and not other.doubt and _is_twin(other.grid, guess.grid):
+                    tell(
+                        f"There is also {other.grid}. For that one, give --region {other.grid.box}"
+                    )
+            return with_edges(learnt, clip)
     raise Unsure(doubts[0] if doubts else NO_CELLS)
+
+
+def _is_twin(grid: Grid, chosen: Grid) -> bool:
+    """Whether it is another board, and not a preview or the same one read anew."""
+    is_apart = not grid.box.contains(Box(*chosen.box.centre, 0, 0))
+    return is_apart and 2 * grid.cols * grid.rows >= chosen.cols * chosen.rows
 
 
 def with_edges(profile: ProfileT, frames: Sequence[Frame]) -> ProfileT:
@@ -148,6 +165,10 @@ def _as_told(evidence: Evidence, told: Grid, sizes: Sizes) -> list[Guess]:
     counted = refine(evidence, told.box, Sizes(sizes.usual))
     if refined is None:
         return [Guess(told)]
+    boards = [board for board in find_boards(evidence, sizes) if board.overlaps(told.box)]
+    meant = loosely_meant(evidence, told.box, refined, boards)
+    if meant and not meant.doubt(boards) and meant.support > refined.support:
+        return [Guess(meant.grid), Guess(told)]
     if counted and counted.support > max(OVERRULING_SUPPORT, OVERRULING_RATIO * refined.support):
         doubt = (
             f"The cells in {told.box} look like {counted.grid.cols}x{counted.grid.rows} at "

@@ -48,9 +48,10 @@ class Refinder(Generic[ProfileT]):
             self._changes.clear()
         if self._last_seen and is_in_place(self._last_seen, frame):
             return None  # a banner or a pause hides the game, which has not moved
-        for box in self._places(frame):
-            if _is_near(box, self._profile.grid.box):
-                return None
+        places = list(self._places(frame))
+        if any(_is_near(box, self._profile.grid.box) for box in places):
+            return None
+        for box in places:
             moved = self._profile.moved_to(box)
             if not isinstance(self._game.tracker(moved).read(frame), NoBoard):
                 return moved
@@ -62,8 +63,10 @@ class Refinder(Generic[ProfileT]):
         old = grid.box
         if moved := self._matched(frame, [1]):
             yield moved
+            return
         sizes = Sizes(told=(grid.cols, grid.rows))
-        for board in find_boards(Evidence([frame], self._changes), sizes):
+        evidence = Evidence([frame], self._changes) if self._changes else Evidence.of_tiles(frame)
+        for board in find_boards(evidence, sizes):
             box = board.grid.box
             stretch = box.width / box.height * old.height / old.width - 1
             if board.support < LEAST_SUPPORT or board.open_sides or abs(stretch) > MOST_STRETCH:

@@ -10,7 +10,7 @@ from screenbot.calibrate.history import ScreenHistory
 from screenbot.devices import Clock, Frame, Screen
 from screenbot.errors import Unsure
 from screenbot.stages import Game, ProfileT
-from screenbot.vision.frames import same_pixels
+from screenbot.vision.frames import BLACK_SCREEN, same_pixels
 from screenbot.vision.locate import NO_CELLS
 
 GLANCE_SECONDS = 0.03
@@ -41,12 +41,13 @@ def watch_and_fit(
     until: float,
     report: Callable[[str], None],
     stopped: Callable[[], bool],
+    tell: Callable[[str], None] = lambda _: None,
     may_overrule: bool = False,
 ) -> tuple[ProfileT, list[Frame]]:
     """Watch until the fit is sure. Raises the last `Unsure` at the time `until`, or when stopped.
 
     Evidence adds up over all the lives that go by. If it `may_overrule`, a given size that keeps
-    failing gives way to one that keeps fitting.
+    failing gives way to one that keeps fitting. `report` gets doubts, and `tell` what is settled.
     """
     history, seconds, doubt = ScreenHistory(), FIRST_LOOK_SECONDS, None
     attempt = denials = 0
@@ -57,16 +58,18 @@ def watch_and_fit(
             evidence = history.evidence(attempt % FRESH_EVERY == 0)
             try:
                 found = [] if denials else guesses(game, evidence, hints)
-                return first_learnt(game, found, base, history.clips), history.latest()
+                return first_learnt(game, found, base, history.clips, tell), history.latest()
             except Unsure as unsure:
                 if not denials:
                     doubt = str(unsure)  # not the exception, whose traceback holds the pictures
+            if not evidence.background.any():
+                doubt = BLACK_SCREEN
             with suppress(Unsure):
                 found = guesses(game, evidence, Hints(hints.region)) if may_overrule else []
                 profile = first_learnt(game, found, base, history.clips)
                 denials = (denials + 1) * ((profile.grid.cols, profile.grid.rows) != hints.size)
                 if denials >= DENIALS:
-                    report(WRONG_SIZE)
+                    tell(WRONG_SIZE)
                     return profile, history.latest()
             thought = clock.now() - began
             seconds = min(LONGEST_LOOK_SECONDS, max(LOOK_SECONDS, WATCH_PER_THOUGHT * thought))

@@ -15,7 +15,7 @@ from screenbot.devices import Frame
 from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
 from screenbot.geometry import Box, Grid
-from screenbot.loop.session import once_each
+from screenbot.loop.session import sparingly
 from screenbot.playback.calibration import calibrated_on, screen_size
 from screenbot.playback.sources import calibration_clips
 from screenbot.profile import Profile
@@ -91,7 +91,8 @@ def _watch(
                 base,
                 hints,
                 until=clock.now() + seconds,
-                report=once_each(say),
+                report=sparingly(say, clock),
+                tell=say,
                 stopped=devices.guard.stop_requested,
             )
         except Unsure:

@@ -6,7 +6,7 @@ import re
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -16,7 +16,13 @@ from screenbot.arcade.server import Arcade, Report, serve_arcade
 from screenbot.cli.demo_film import filming
 from screenbot.cli.output import say
 from screenbot.cli.real_devices import real_devices
-from screenbot.cli.session import handling_stop_signals, prepare, print_summary, run_session
+from screenbot.cli.session import (
+    conclude,
+    handling_stop_signals,
+    prepare,
+    print_summary,
+    run_session,
+)
 from screenbot.desktop.browser import Browser, open_browser
 from screenbot.desktop.environment import has_display, on_wayland
 from screenbot.desktop.private_display import private_display
@@ -26,7 +32,6 @@ from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Outcome, Request
 from screenbot.storage.files import check_writable
-from screenbot.storage.profiles import save_profile
 from screenbot.storage.video import check_video_path
 
 LOAD_SECONDS = 60
@@ -66,19 +71,24 @@ class Demo:
         if self.save is not None:
             check_writable(self.save, overwrite=self.overwrite)
         scoreboard, outcome, count = Scoreboard(game), Outcome(Ending.STOPPED), Report()
-        with _stoppable() as stack:
-            prepare(self.request)
-            video = self._choose_display(stack)
-            devices = stack.enter_context(real_devices(dry_run=False))
-            film = [] if video is None else [stack.enter_context(filming(video))]
-            query = f"{UNATTENDED.get(game, '')}&{self.query}"
-            arcade, browser = stack.enter_context(_open_game(game, query))
-            outcome = run_session(self.request, devices, scoreboard, film, lambda: browser.closed)
-            count = arcade.report or count
+        try:
+            with _stoppable() as stack:
+                prepare(self.request)
+                video = self._choose_display(stack)
+                devices = stack.enter_context(real_devices(dry_run=False))
+                film = [] if video is None else [stack.enter_context(filming(video))]
+                query = f"{UNATTENDED.get(game, '')}&{self.query}"
+                arcade, browser = stack.enter_context(_open_game(game, query))
+                outcome = run_session(
+                    self.request, devices, scoreboard, film, lambda: browser.closed
+                )
+                count = arcade.report or count
+        except ScreenbotError as failure:
+            if outcome.profile is None:
+                raise
+            outcome = replace(outcome, failure=failure)  # the film could not be written
         _print_result(scoreboard, outcome.ending, count, as_json=as_json)
-        if self.save is not None and outcome.profile is not None:
-            save_profile(outcome.profile, self.save, overwrite=self.overwrite)
-            say(f"The profile is saved in {self.save}")
+        conclude(outcome, self.save, overwrite=self.overwrite)
 
     def _choose_display(self, stack: ExitStack) -> Path | None:
         """Start a private display if one is needed. Returns where the video goes."""

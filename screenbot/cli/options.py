@@ -25,7 +25,8 @@ ProfileName = Annotated[
     typer.Option(metavar="FILE_OR_NAME", help="A saved calibration, or a preset to start from."),
 ]
 RestartKeys = Annotated[
-    str | None, typer.Option(metavar="KEY,...", help="The keys that start the next game.")
+    str | None,
+    typer.Option(metavar="KEY,...", help="The keys that start the next game, after any click=X,Y."),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 

@@ -8,7 +8,6 @@ from typing import Annotated
 from typer import Option
 
 from screenbot.cli import options
-from screenbot.cli.output import say
 
 
 def play(
@@ -34,9 +33,16 @@ def play(
 
     Ctrl-C, or the pointer in a corner of the screen, stops it.
     """
+    from screenbot.calibrate.fit import check_region
     from screenbot.cli.real_devices import real_devices
-    from screenbot.cli.session import handling_stop_signals, prepare, print_summary, run_session
-    from screenbot.cli.starting_point import base_profile, check_region, parse_hints
+    from screenbot.cli.session import (
+        conclude,
+        handling_stop_signals,
+        prepare,
+        print_summary,
+        run_session,
+    )
+    from screenbot.cli.starting_point import base_profile, parse_hints
     from screenbot.desktop.browser import open_browser
     from screenbot.desktop.private_display import private_display
     from screenbot.errors import BadInput
@@ -46,7 +52,7 @@ def play(
     from screenbot.stages import PilotOptions
     from screenbot.storage.files import check_writable
     from screenbot.storage.last_seconds import losses_folder
-    from screenbot.storage.profiles import find_profile, save_profile
+    from screenbot.storage.profiles import find_profile
 
     base = base_profile(game, profile, keys, restart)
     hints, piloting = parse_hints(region, grid), PilotOptions(solver, pps)
@@ -66,13 +72,11 @@ def play(
         prepare(request)
         if private:
             stack.enter_context(private_display())
-        browser = None if url is None else stack.enter_context(open_browser(url))
         devices = stack.enter_context(real_devices(dry_run=dry_run))
+        browser = None if url is None else stack.enter_context(open_browser(url))
         check_region(hints, devices.screen.bounds, "the screen")
         outcome = run_session(
             request, devices, scoreboard, finished=lambda: bool(browser and browser.closed)
         )
     print_summary(scoreboard, outcome.ending, as_json=json)
-    if save is not None and outcome.profile is not None:
-        save_profile(outcome.profile, save, overwrite=force, comments_from=source)
-        say(f"The profile is saved in {save}")
+    conclude(outcome, save, overwrite=force, comments_from=source)

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from types import FrameType
 
 from rich.console import Console
@@ -21,6 +22,7 @@ from screenbot.show.narrator import Narrator
 from screenbot.show.panel import live_panel
 from screenbot.show.words import summary
 from screenbot.stages import Observer
+from screenbot.storage.profiles import save_profile
 from screenbot.storage.recording import check_unused
 
 STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
@@ -58,6 +60,17 @@ def run_session(
             watchers.append(stack.enter_context(live_panel(console, scoreboard)))
         session = Session(request, devices, scoreboard, say, lambda: signalled() or finished())
         return session.run(watchers)
+
+
+def conclude(
+    outcome: Outcome, save: Path | None, *, overwrite: bool, comments_from: Path | None = None
+) -> None:
+    """Save what was learnt, and only then raise what went wrong."""
+    if save is not None and outcome.profile is not None:
+        save_profile(outcome.profile, save, overwrite=overwrite, comments_from=comments_from)
+        say(f"The profile is saved in {save}")
+    if outcome.failure:
+        raise outcome.failure
 
 
 def print_summary(scoreboard: Scoreboard, ending: Ending, *, as_json: bool) -> None:

@@ -1,5 +1,7 @@
 """From the flags that describe a game to a base profile and hints."""
 
+import re
+
 from screenbot.calibrate.fit import Hints
 from screenbot.cli.options import parse_grid, parse_region
 from screenbot.errors import BadInput
@@ -22,10 +24,25 @@ def base_profile(
     else:
         raise BadInput(f"Say what to play: --game {'|'.join(GAME_MODULES)}, or --profile.")
     if keys is not None:
-        base = base.changed(keys=parse_keys(keys, game_of(base.game).usual_keys))
+        base = base.changed(keys=parse_keys(keys, game_of(base.game).usual_keys), seek_keys=False)
     if restart is not None:
-        base = base.changed(restart=Restart(keys=tuple(map(key_name, restart.split(",")))))
+        base = base.changed(restart=parse_restart(restart))
     return base
+
+
+def parse_restart(text: str) -> Restart:
+    """Read `enter`, `click=640,400` or `click=640,400,space`."""
+    click = re.match(
+        r"\s*click\s*[=:@ ]\s*(-?\d{1,4})\s*[,:x ]\s*(-?\d{1,4})\s*(?:,|$)", text, re.I
+    )
+    rest = text[click.end() :] if click else text
+    if "click" in rest.lower():
+        raise BadInput(
+            f"--restart {text!r} has a click with no place, or after a key. "
+            "Write it first, in screen pixels, like click=640,400 or click=640,400,enter."
+        )
+    keys = tuple(map(key_name, rest.split(","))) if rest or not click else ()
+    return Restart(click=click and (int(click[1]), int(click[2])), keys=keys)
 
 
 def parse_hints(region: str | None, grid: str | None) -> Hints:

@@ -14,7 +14,8 @@ class LifeCycle:
         self.score = 0
         self.nudges = 0
         """The keys sent since the game last moved."""
-        self._life: int | None = None
+        self.number = -1
+        """Tells the present life from others."""
         self._nudge_at: float | None = None
 
     @property
@@ -23,10 +24,10 @@ class LifeCycle:
 
     def is_replaced_by(self, life: int) -> bool:
         """Whether another life has begun before the end of this one was noticed."""
-        return self.is_under_way and life != self._life
+        return self.is_under_way and life != self.number
 
     def moved(self, life: int, score: int) -> None:
-        self._life, self.phase, self.score = life, Phase.PLAYING, score
+        self.number, self.phase, self.score = life, Phase.PLAYING, score
         self._nudge_at, self.nudges = None, 0
 
     def stopped(self, phase: Phase) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from screenbot.stages import KeyEvent
 
@@ -25,6 +25,10 @@ class KeyScheduler:
     @property
     def sending(self) -> bool:
         return any(self._lanes)
+
+    @property
+    def next_keys(self) -> list[str]:
+        return [lane[0] for lane in self._lanes if lane]
 
     @property
     def due(self) -> float:
@@ -60,14 +64,15 @@ class KeyScheduler:
         self._lanes = []
         self._down.clear()
 
-    def events(self, now: float) -> list[KeyEvent]:
+    def events(self, now: float, may_press: Callable[[str], bool] = bool) -> list[KeyEvent]:
+        """A key waits in its lane until it `may_press`."""
         events = []
         for key in [key for key, (until, _) in self._down.items() if now >= until]:
             del self._down[key]
             self._rested[key] = now + self._gap
             events.append(KeyEvent(key, down=False))
         for lane in self._free_lanes():
-            if now >= self._rested.get(lane[0], now):
+            if now >= self._rested.get(lane[0], now) and may_press(lane[0]):
                 key = lane.popleft()
                 self._down[key], self.last_press = (now + self._tap, lane), now
                 events.append(KeyEvent(key, down=True, cause=self._cause))

@@ -30,6 +30,7 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         self._previous: Frame | None = None
         self._refresh_at = self._search_at = -math.inf
         self._pressed: list[str] = []
+        self._grid, self._was_adrift, self._misses = reader.profile.grid, False, 0
 
     def note_keys(self, events: Iterable[KeyEvent]) -> None:
         """The tracker is told of these keys with the next frame."""
@@ -40,11 +41,16 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
     def look(self) -> Frame | None:
         """Bring `seen` up to date. Returns the frame, or None if its pixels are not new."""
         now = self._clock.now()
-        if isinstance(self.seen, NoBoard):
-            if self._previous is not None and now >= self._search_at:
-                self._search()
-        else:
-            self._search_at = now + SEARCH_AFTER_SECONDS
+        reader = self._reader
+        if reader.is_adrift and not self._was_adrift:  # every moment counts, for a snake
+            self._search_at, self._misses = now, 0
+        self._was_adrift = reader.is_adrift
+        if not (reader.is_adrift or isinstance(self.seen, NoBoard)):
+            self._search_at, self._misses = now + SEARCH_AFTER_SECONDS, 0
+        elif self._previous is not None and now >= self._search_at:
+            self._search()
+        if reader.profile.grid != self._grid:
+            self._grid, self._refresh_at = reader.profile.grid, now
         if now >= self._refresh_at:
             self._view = self._reader.refresh().view
             self._refresh_at = now + REFRESH_SECONDS
@@ -69,4 +75,7 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         ):
             self._previous, self._refresh_at = None, began
         ended = self._clock.now()
-        self._search_at = ended + max(SEARCH_EVERY_SECONDS, SEARCH_REST * (ended - began))
+        # A board that is still being read may only have lost a side for good.
+        self._misses += not isinstance(self.seen, NoBoard)
+        rest = SEARCH_EVERY_SECONDS * (1 + self._misses**2)
+        self._search_at = ended + max(rest, SEARCH_REST * (ended - began))

@@ -12,6 +12,7 @@ from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.player import Devices
 from screenbot.stages import Explorer, Game, ProfileT
 from screenbot.timing import Delays
+from screenbot.vision.frames import BLACK_SCREEN
 from screenbot.vision.locate import NO_CELLS
 from screenbot.vision.threads import without_opencv_workers
 
@@ -34,17 +35,22 @@ def explore_and_fit(
     until: float,
     report: Callable[[str], None],
     stopped: Callable[[], bool],
+    tell: Callable[[str], None] = lambda _: None,
 ) -> ProfileT:
     """A profile that movement has borne out. Raises the last `Unsure` at `until`, or if stopped."""
 
     def fit(history: ScreenHistory) -> tuple[list[ProfileT], str | None]:
         """The text of a doubt, and not the exception, whose traceback holds the pictures."""
-        found = guesses(game, history.evidence(), hints)
+        evidence, notes[:] = history.evidence(), []
+        if not evidence.background.any():
+            return [], BLACK_SCREEN
+        found = guesses(game, evidence, hints)
         try:
-            return [first_learnt(game, found, base, history.clips)], None
+            return [first_learnt(game, found, base, history.clips, notes.append)], None
         except Unsure as doubt:
             return _despite_doubt(game, found, base, history), str(doubt)
 
+    notes: list[str] = []
     screen, clock = devices.screen, devices.clock
     keys = GuardedKeyboard(devices.keyboard, devices.guard, clock, Delays())
     history, doubt, has_news = ScreenHistory(), NOT_MOVING, False
@@ -83,6 +89,8 @@ def explore_and_fit(
     finally:
         keys.let_go()
     if explorer.confirmed:
+        for note in notes:
+            tell(note)
         return explorer.taught(explorer.confirmed)
     raise Unsure(doubt)
 

@@ -51,7 +51,7 @@ class GuardedKeyboard:
         return tuple(events)
 
     def click(self, x: float, y: float, board: Box) -> None:
-        self.obstacle = self._guard.obstacle(board)
+        self.obstacle = self._guard.obstacle(board) or self._guard.obstacle(Box(x, y, 0, 0))
         if not self.blocked:
             self._keyboard.click(x, y)
 

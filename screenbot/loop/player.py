@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic
 
-from screenbot.devices import Clock, Guard, Keyboard, Nobody, Person, Screen
+from screenbot.devices import Clock, Gesture, Guard, Keyboard, Nobody, Person, Screen
+from screenbot.geometry import Box
 from screenbot.loop.capture import BoardCapture
 from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.pacer import LoopPacer
+from screenbot.loop.pauses import PauseCheck
 from screenbot.loop.reader import Reader
 from screenbot.loop.restarter import Restarter
 from screenbot.loop.scoreboard import Scoreboard
@@ -23,10 +25,13 @@ from screenbot.stages import (
     Moment,
     NoBoard,
     Observer,
+    Phase,
     PilotOptions,
     ProfileT,
 )
 from screenbot.vision.threads import without_opencv_workers
+
+SUSPENDED_SECONDS = 2.0  # between two turns, after which the process must have been stopped
 
 
 class InlineExecutor(Executor):
@@ -80,9 +85,11 @@ class Player(Generic[ProfileT, EstimateT]):
         self._keys = GuardedKeyboard(
             devices.keyboard, devices.guard, self._clock, self.scoreboard.reactions
         )
-        self._restarter = Restarter(self._keys, devices.guard, devices.clock)
+        self._restarter = Restarter(self._keys, devices.guard, devices.screen, devices.clock)
+        self._person, self._pauses = devices.person, PauseCheck()
         self._scroll_back = ScrollBack(screen, self._keys)
         self._interrupted = False
+        self._turned_at = math.inf
 
     @property
     def profile(self) -> ProfileT:
@@ -125,32 +132,53 @@ class Player(Generic[ProfileT, EstimateT]):
             self.scoreboard.seconds += self._clock.now() - start
 
     def _turn(self, *, looking: bool) -> Moment:
-        self._keys.keep_watch(self._reader.profile.grid.box)
+        before = self._reader.profile.grid.box
+        self._keys.keep_watch(before)
         frame = self._capture.look() if looking else None
         profile, seen = self._reader.profile, self._capture.seen
-        keys = () if self._keys.blocked else self._press(seen)
+        board, gestures = profile.grid.box, self._person.gestures()
+        keys = self._drive(seen, board, gestures)
+        status, was_alive = self._pauses.judged(self.pilot.status, gestures), self.scoreboard.alive
+        self.scoreboard.note(status)
+        self._restarter.note(gestures)
+        ended, learnt = was_alive and not self.scoreboard.alive, None
+        if ended:
+            self._restarter.life_ended(status)
+        elif (
+            self.scoreboard.alive
+            and not was_alive
+            and (learnt := self._restarter.life_began(profile.restart))
+        ):
+            self._reader.profile = profile = profile.changed(restart=learnt)
+        keys += self._restarter.act(profile.restart, board)
+        self._capture.note_keys(keys)
+        self._turned_at = now = self._clock.now()
+        self._scroll_back.act(board, now, is_shown=not isinstance(seen, NoBoard))
+        obstacle, has_moved = self._keys.obstacle, board != before
+        return Moment(now, profile, frame, seen, status, keys, obstacle, ended, has_moved, learnt)
+
+    def _drive(
+        self, seen: EstimateT | NoBoard, board: Box, gestures: Sequence[Gesture]
+    ) -> tuple[KeyEvent, ...]:
+        keys: tuple[KeyEvent, ...] = ()
+        is_clicked = any(each.click and board.contains(Box(*each.click, 0, 0)) for each in gestures)
+        if is_clicked or self._clock.now() - self._turned_at > SUSPENDED_SECONDS:
+            keys += self._keys.let_go()
+            self.pilot.interrupt()
+        keys += () if self._keys.blocked else self._press(seen)
         if self._keys.blocked or isinstance(seen, NoBoard):
             keys += self._keys.let_go()
         if self._keys.blocked and not self._interrupted:
             self.pilot.interrupt()
         self._interrupted = self._keys.blocked
-        status, was_alive = self.pilot.status, self.scoreboard.alive
-        self.scoreboard.note(status)
-        ended = was_alive and not self.scoreboard.alive
-        if ended:
-            self._restarter.life_ended()
-        elif self.scoreboard.alive and not was_alive:
-            self._restarter.life_began()
-        keys += self._restarter.act(profile)
-        self._capture.note_keys(keys)
-        now = self._clock.now()
-        self._scroll_back.act(profile.grid.box, now, is_shown=not isinstance(seen, NoBoard))
-        return Moment(now, profile, frame, seen, status, keys, self._keys.obstacle, ended)
+        return keys
 
     def _press(self, seen: EstimateT | NoBoard) -> tuple[KeyEvent, ...]:
         events = self.pilot.step(seen, self._capture.captured, self._clock.now())
         if isinstance(seen, NoBoard):
             events = [event for event in events if event.undoes and not self._scroll_back.is_due]
+        if self._pauses.is_paused and self.pilot.status.phase is not Phase.PLAYING:
+            events = [event for event in events if not event.down]
         if not events:
             return ()
         return self._keys.send(events, self._reader.profile.grid.box)

@@ -35,8 +35,8 @@ class Reader(Generic[ProfileT, EstimateT]):
     def adopt(self, profile: ProfileT) -> None:
         """Start afresh, with another calibration."""
         self.profile, self._tracker = profile, self._game.tracker(profile)
-        self.is_adrift = False
-        """Whether a side of the board is missing, so that it may be elsewhere."""
+        self.is_adrift = profile.edges is None
+        """Whether it may be elsewhere: a side is missing, or its place has not been checked."""
         self._outline = Outline(profile.edges) if profile.edges else None
         self._last_seen: Frame | None = None
         self._refinder: Refinder[ProfileT] | None = None
@@ -101,6 +101,7 @@ class Reader(Generic[ProfileT, EstimateT]):
 
     def _refind(self, whole_screen: Frame) -> bool:
         """For a board whose edges do not show, or are not known."""
+        self.is_adrift = False
         if self._refinder is None:
             self._refinder = Refinder(self._game, self.refresh(), self._last_seen)
         if found := self._refinder.look(whole_screen):

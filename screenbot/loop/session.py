@@ -4,12 +4,13 @@ import math
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from screenbot.calibrate.fit import Hints
 from screenbot.calibrate.watching import watch_and_fit
+from screenbot.devices import Clock
 from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
 from screenbot.loop.exploration import explore_and_fit
@@ -22,6 +23,7 @@ from screenbot.stages import Observer, PilotOptions
 
 CALIBRATION_SECONDS = 120.0
 SECOND_LOOK_SECONDS = 15.0
+DOUBT_SECONDS = 7.0  # before a doubt of calibration is said, and between two
 MOST_FAULTS = 20
 NOT_SCORING = "That calibration is not scoring, so it may be wrong."
 OFF_GRID = "The pieces do not keep to the cells of that grid, so it is wrong."
@@ -62,6 +64,8 @@ class Outcome:
     ending: Ending
     profile: Profile | None = None
     """With all that was learnt. None if the session was stopped during calibration."""
+    failure: ScreenbotError | None = None
+    """What cut play or a recording short. It is to be raised once the profile is saved."""
 
 
 @dataclass
@@ -87,8 +91,10 @@ class Session:
                 self.say(f"No board had been found yet. {doubt}")
                 return Outcome(ending)
             raise
-        with recorders(profile, request.record, request.losses, self.say) as recording:
-            return self._play(profile, [*recording, *observers])
+        failures: list[ScreenbotError] = []
+        with recorders(profile, request.record, request.losses, self.say, failures) as recording:
+            outcome = self._play(profile, [*recording, *observers])
+        return replace(outcome, failure=outcome.failure or next(iter(failures), None))
 
     def _play(self, profile: Profile, observers: Sequence[Observer]) -> Outcome:
         """Start a new player whenever one faults, or its calibration fails its trial."""
@@ -97,23 +103,30 @@ class Session:
             game = game_of(profile.game)
             trial = ProgressCheck(self.scoreboard, game.proving_score, trials)
             player = Player(game, profile, self.devices, self.request.options, self.scoreboard)
-            ending = self._attempt(player, trial, observers)
-            if ending is Ending.STOPPED and not self.stopped():
-                self.say(OFF_GRID if trial.doubts_grid else NOT_SCORING)
-                if trial.doubts_grid:  # so what the person said may be wrong too
-                    hints = Hints(hints.region if hints.size else None)
-                trials += 1
-                with suppress(Unsure):
-                    profile = self._calibrate(SECOND_LOOK_SECONDS, hints)
-            elif ending is not None:
-                if self.request.is_on_trial and not self.scoreboard.best:
-                    self.say(NEVER_SCORED)
-                # Keys that were never sent teach a pilot only falsehoods.
-                return Outcome(ending, player.profile if self.request.dry_run else player.taught())
-            elif not self.request.dry_run:
-                with suppress(Exception):  # the fault may have left nothing to ask
-                    profile = player.taught()
+            try:
+                ending = self._attempt(player, trial, observers)
+                if ending is Ending.STOPPED and not self.stopped():
+                    self.say(OFF_GRID if trial.doubts_grid else NOT_SCORING)
+                    if trial.doubts_grid:  # so what the person said may be wrong too
+                        hints = Hints(hints.region if hints.size else None)
+                    trials += 1
+                    with suppress(Unsure):
+                        profile = self._calibrate(SECOND_LOOK_SECONDS, hints)
+                elif ending is not None:
+                    if self.request.is_on_trial and not self.scoreboard.best:
+                        self.say(NEVER_SCORED)
+                    return Outcome(ending, self._learnt(player, profile))
+                else:
+                    profile = self._learnt(player, profile)
+            except ScreenbotError as failure:  # such as a display that has closed
+                return Outcome(Ending.STOPPED, self._learnt(player, profile), failure)
             self.scoreboard.change_pilot()
+
+    def _learnt(self, player: Player[Any, Any], before: Profile) -> Profile:
+        with suppress(Exception):  # a fault may have left nothing to ask
+            # Keys that were never sent teach a pilot only falsehoods.
+            before = player.profile if self.request.dry_run else player.taught()
+        return before
 
     def _attempt(
         self, player: Player[Any, Any], trial: ProgressCheck, observers: Sequence[Observer]
@@ -162,11 +175,12 @@ class Session:
 
     def _calibrate(self, seconds: float, hints: Hints) -> Profile:
         base, clock = self.request.base, self.devices.clock
-        self.say(f"Looking for a {base.game} board on the screen.")
+        self.say(f"Looking for a {base.game} board on the screen. Show the game, and start it.")
         game = game_of(base.game)
         limits: dict[str, Any] = {
             "until": min(self._until, clock.now() + seconds),
-            "report": once_each(self.say),
+            "report": sparingly(self.say, clock),
+            "tell": self.say,
             "stopped": lambda: self._interruption() is not None,
         }
         profile: Profile
@@ -176,20 +190,23 @@ class Session:
         else:
             limits["may_overrule"] = hints.size is not None
             profile, _ = watch_and_fit(game, self.devices.screen, clock, base, hints, **limits)
-        self.say(f"Found {profile.grid}.")
+        plan = "Reading it" if self.request.dry_run else "Playing it"
+        self.say(f"Found {profile.grid}. {plan} until Ctrl-C, or the pointer is in a corner.")
         return profile.changed(screen=self._screen_size)
 
 
-def once_each(say: Callable[[str], None]) -> Callable[[str], None]:
-    """Calibration repeats its doubts several times a second."""
-    said: set[str] = set()
+def sparingly(say: Callable[[str], None], clock: Clock) -> Callable[[str], None]:
+    """Calibration has a new doubt several times a second, and most are gone by the next look."""
+    said, due = set[str](), clock.now() + DOUBT_SECONDS
 
-    def say_if_new(message: str) -> None:
-        if message not in said:
+    def say_if_due(message: str) -> None:
+        nonlocal due
+        if message not in said and clock.now() >= due:
             said.add(message)
+            due = clock.now() + DOUBT_SECONDS
             say(message)
 
-    return say_if_new
+    return say_if_due
 
 
 def _other_screen(saved: tuple[int, int], present: tuple[int, int]) -> str:

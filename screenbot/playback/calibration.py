@@ -20,7 +20,7 @@ def calibrated_on(
     for frames in calibration_clips(source, report):
         check_region(hints, frames[0].box, "the picture")
         try:
-            profile: Profile = fit(game_of(base.game), frames, base, hints)
+            profile: Profile = fit(game_of(base.game), frames, base, hints, report)
         except Unsure as doubt:
             doubts.append(str(doubt))
         else:

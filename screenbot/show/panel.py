@@ -1,5 +1,6 @@
 """The live terminal panel: the board as the bot sees it, its plan, score and reaction time."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,7 @@ from screenbot.stages import Mark, Moment, NoBoard, Plan, StateEstimate
 from screenbot.watch import draw
 
 REFRESHES_PER_SECOND = 5
+STALE_SECONDS = 0.25
 
 
 def picture_with_plan(seen: StateEstimate, plan: Plan) -> list[str]:
@@ -29,13 +31,15 @@ class Panel:
     def __init__(self, console: Console, scoreboard: Scoreboard) -> None:
         self._console, self._scoreboard = console, scoreboard
         self._moment: Moment | None = None
+        self._updated = 0.0
 
     def __call__(self, moment: Moment) -> None:
-        self._moment = moment
+        self._moment, self._updated = moment, time.monotonic()
 
     def render(self) -> RenderableType:
         moment, scoreboard = self._moment, self._scoreboard
-        if moment is None:
+        # While the bot calibrates again, a board in the terminal could be taken for the game.
+        if moment is None or time.monotonic() - self._updated > STALE_SECONDS:
             return Text()
         status = moment.status
         lines = [

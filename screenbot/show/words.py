@@ -2,6 +2,7 @@
 
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
+from screenbot.profile import Restart
 from screenbot.stages import Moment, NoBoard, Phase
 
 SCORES_SHOWN = 20
@@ -12,6 +13,10 @@ PHASES = {
     Phase.LOST: "Waiting for the next game.",
     Phase.WON: "Waiting for the next game.",
 }
+DEAF = (
+    "Waiting: the game does not answer the keys. Something else on its page may have the focus. "
+    "Click on the board."
+)
 ENDINGS = {
     Ending.SECONDS: "The time is up.",
     Ending.GAMES: "The games are played.",
@@ -25,7 +30,14 @@ def situation(moment: Moment) -> str:
         return f"Waiting: no board, since {moment.seen.reason.rstrip('.')}."
     if moment.obstacle is not None:
         return f"Waiting: {moment.obstacle.rstrip('.')}."
+    if moment.status.is_deaf:
+        return DEAF
     return PHASES[moment.status.phase]
+
+
+def restart_flag(restart: Restart) -> str:
+    click = ["click={:.0f},{:.0f}".format(*restart.click)] if restart.click else []
+    return ",".join([*click, *restart.keys])
 
 
 def reaction(scoreboard: Scoreboard) -> str:

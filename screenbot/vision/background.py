@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ _DOWN, _ACROSS = np.indices((SIDE, SIDE)).reshape(2, -1) - (SIDE - 1) / 2
 _MIDDLE = (abs(_DOWN) < 1) & (abs(_ACROSS) < 1)
 # One product with these gives a cell's mean, the mean of its middle, and its first moments.
 _MOMENTS = np.array([np.ones(POINTS), 4.0 * _MIDDLE, _ACROSS, _DOWN], np.float32).T / POINTS
+_SPREADS = np.array([_ACROSS, _DOWN, _ACROSS**2, _DOWN**2, _ACROSS * _DOWN], np.float32).T
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -33,6 +35,8 @@ class BackgroundParameters:
     fewest_free: int = 24  # cells, with fewer of which the background cannot be judged
     glow: tuple[float, float] = (0.45, 0.75)  # contrast over a neighbour's: from glow to drawn
     dim: tuple[float, float] = (0.15, 0.3)  # the same for a cell that is as bold in its middle
+    line: tuple[float, float] = (0.3, 0.7)  # variance in points: most across one, least along it
+    line_cells: int = 4  # that a line drawn over the board runs through
     flat: tuple[float, float] = (0.75, 0.95)  # contrast of the middle over that of the cell
 
 
@@ -65,6 +69,27 @@ class Foreground:
     """From 0 for a neighbour's glow or shadow, to 1 for something drawn in this cell."""
     offset: Values
     """How far the drawing lies from the middle: 0, up to 1.5 at an edge."""
+    points: Values
+    """The contrast of each of its points."""
+
+    def lines(self, among: Collection[Cell]) -> set[Cell]:
+        """Those that a thin straight line runs through, as it does through others."""
+        cells = list(among)
+        if len(cells) < BACKGROUND.line_cells:
+            return set()
+        points = self.points[[self.index[cell] for cell in cells]] ** 2
+        x, y, xx, yy, xy = (points @ _SPREADS / points.sum(axis=1, keepdims=True)).T
+        xx, yy, xy = xx - x * x, yy - y * y, xy - x * y
+        mean, half_gap = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
+        is_thin = mean - half_gap <= BACKGROUND.line[0]
+        is_line = is_thin & (mean + half_gap >= BACKGROUND.line[1])
+        heading = np.exp(-0.5j * np.arctan2(2 * xy, xx - yy))[is_line, None]
+        places = np.array([complex(*cell) for cell in cells])
+        others = (places[is_thin] - places[is_line, None]) * heading
+        is_in_line = (abs(others.imag) < 1) & (abs(others.real) <= 2 * BACKGROUND.line_cells)
+        is_far = abs(others.real) >= BACKGROUND.line_cells - 1  # beyond the parts of a large fruit
+        is_long = (is_in_line & is_far).any(axis=1) & (is_in_line.sum(axis=1) > 2)
+        return set(compress(compress(cells, is_line), is_long))
 
     @cached_property
     def index(self) -> dict[Cell, int]:
@@ -171,4 +196,5 @@ def _foreground(samples: Image, gaps: Image, peaks: Image, floor: float) -> Fore
         relative,
         np.maximum(ramp(relative, BACKGROUND.glow), is_flat),
         np.maximum(abs(across), abs(down)) / mass,
+        points,
     )

@@ -151,7 +151,7 @@ class Outline:
         offsets = np.arange(places.max() + slack + 4, dtype=np.float32) - inside
         colours = sections(frame, corners(grid.box), offsets)[0]
         lost, is_covered = 0, False
-        for side in np.flatnonzero(self.shows):
+        for side in np.flatnonzero(self.shows).tolist():
             place = places[side]
             steps = _steps(colours[side, :, max(0, place - slack - 1) : place + slack + 2])
             if steps.mean(axis=0).max() < OUTLINE.lost * self.contrasts[side]:

@@ -49,9 +49,10 @@ def test_a_persons_word_stands_where_the_screen_says_nothing():
     assert best_guess(SNAKE, blank, Hints(DRAGGED, (17, 15))) == told
 
 
-def test_an_empty_screen_says_what_to_do():
-    with pytest.raises(Unsure, match="Start the game"):
-        fit(SNAKE, [Frame(np.zeros((640, 900, 3), np.uint8))], BASE, Hints())
+@pytest.mark.parametrize(("shade", "advice"), [(90, "Start the game"), (0, "Wayland.*locked")])
+def test_an_empty_screen_says_what_to_do(shade, advice):
+    with pytest.raises(Unsure, match=advice):
+        fit(SNAKE, [Frame(np.full((640, 900, 3), shade, np.uint8))], BASE, Hints())
 
 
 @pytest.mark.parametrize("kind", ["snake", "tetris"])

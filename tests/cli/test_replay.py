@@ -6,6 +6,7 @@ import pytest
 
 import screenbot
 from screenbot.storage.screenshots import loose_frames
+from screenbot.vision.frames import BLACK
 from tests.support.toy import PROFILE, screenshot
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -36,7 +37,7 @@ def test_json_has_one_line_a_frame_and_equals_the_api(command, shots):
         "walls": [],
         "move": "right",
     }
-    assert lines[3] == {"frame": "3.png", "unreadable": "there is no dot"}
+    assert lines[3] == {"frame": "3.png", "unreadable": BLACK}
     assert "Skipped 4.png" in err
     assert lines == list(screenbot.replay(shots))
 

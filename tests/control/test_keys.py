@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.control.keys import ARROWS, LETTERS, LONGEST_HOLD, KeyFinder, actions_of
+from screenbot.control.keys import ARROWS, LETTERS, LONGEST_HOLD, KeyFinder, actions_of, layouts_of
+from screenbot.profile import Profile
 from screenbot.stages import KeyEvent
 
 LAYOUTS = [ARROWS, LETTERS]
@@ -33,8 +34,9 @@ def test_a_held_key_comes_up_before_it_would_repeat():
 @given(st.booleans(), st.lists(st.tuples(st.sampled_from([*ARROWS]), st.booleans())))
 def test_each_key_comes_up_before_the_next_goes_down_even_if_the_layout_changes(hold, presses):
     keys, events = KeyFinder(LAYOUTS, hold), []
-    for action, worked in presses:
-        events += keys.press(action, 0, None)
+    for number, (action, worked) in enumerate(presses):
+        keys.unanswered.forgive()
+        events += keys.press(action, 2 * number, None)
         keys.weigh(keys.way, worked=worked)
     events += keys.release()
     assert [event.down for event in events] == [True, False] * len(presses)
@@ -53,11 +55,33 @@ def test_the_way_that_works_is_found_however_long_a_menu_ignored_them_all(way, i
     assert (keys.layout, keys.holds, keys.is_proven) == (*way, True)
 
 
-def test_a_proven_way_outlasts_one_lost_key_but_not_many():
+def test_a_way_that_has_long_worked_outlasts_a_game_that_gets_no_keys():
     keys = KeyFinder(LAYOUTS)
     for worked in [True] * 20 + [False]:
         keys.weigh(0, worked=worked)
-    assert (keys.way, keys.is_proven) == (0, True)
+    assert not keys.is_deaf
     for _ in range(10):
         keys.weigh(0, worked=False)
+    assert (keys.way, keys.is_proven, keys.is_deaf) == (0, True, True)
+    keys.weigh(0, worked=True)
+    assert not keys.is_deaf
+
+
+def test_a_way_that_only_seemed_to_work_is_given_up():
+    keys = KeyFinder(LAYOUTS)
+    for worked in [True] * 2 + [False] * 10:
+        keys.weigh(0, worked=worked)
     assert keys.way != 0
+
+
+def test_no_more_than_three_letters_go_unanswered_until_the_focus_may_be_back():
+    keys = KeyFinder([LETTERS])
+    assert sum(bool(keys.press("up", now, None)) for now in range(20)) == 3
+    keys.interrupt()
+    assert keys.press("up", 20, None)
+
+
+def test_a_key_that_is_named_leaves_the_others_to_be_found():
+    named = Profile(game="snake", keys={"up": "w"})
+    assert layouts_of(named) == [{"up": "w"}]
+    assert layouts_of(named.changed(seek_keys=True)) == [LETTERS, ARROWS | {"up": "w"}]

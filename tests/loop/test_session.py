@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from screenbot import replay
-from screenbot.errors import ScreenbotError, Unsure
+from screenbot.errors import Unsure
 from screenbot.geometry import Box
 from screenbot.loop import session
 from screenbot.loop.player import Ending
@@ -105,8 +105,8 @@ def test_a_fault_in_a_pilot_is_named_and_play_goes_on(toy, monkeypatch):
 
 def test_a_fault_that_keeps_coming_ends_the_session(toy, monkeypatch):
     failing_pilots(toy, monkeypatch, 999)
-    with pytest.raises(ScreenbotError, match="It keeps happening"):
-        run_session(toy, Request(toy.PROFILE))
+    outcome, _ = run_session(toy, Request(toy.PROFILE))
+    assert "It keeps happening" in str(outcome.failure)
 
 
 def test_what_was_learnt_before_a_fault_is_kept(toy, monkeypatch):

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
+from screenbot.control.keys import KeyFinder, layouts_of
 from screenbot.devices import Frame
 from screenbot.geometry import Box
 from screenbot.snake.rules import MOVES, Move
@@ -46,7 +46,7 @@ class SnakeExplorer:
     """Steers whatever travels like a snake, and starts a snake that waits."""
 
     def __init__(self, base: SnakeProfile) -> None:
-        self._layouts = [base.keys] if base.keys else [ARROWS, LETTERS]
+        self._layouts = layouts_of(base)
         self._holds = base.timing.hold_keys
         self._keys = KeyFinder(self._layouts, self._holds)
         self._finder = MoverFinder()
@@ -105,14 +105,14 @@ class SnakeExplorer:
                     self._resting, self._rests = (profile, tracker, seen), True
 
     def interrupt(self) -> None:
-        self._keys.release()
+        self._keys.interrupt()
         self._sent, self._nudges = None, 0
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
         if not self._keys.is_proven:
             return profile
         timing = profile.timing.model_copy(update={"hold_keys": self._keys.holds})
-        return profile.changed(keys=dict(self._keys.layout), timing=timing)
+        return profile.changed(keys=dict(self._keys.layout), timing=timing, seek_keys=False)
 
     def step(self, frame: Frame, changes: Sequence[Bounds], now: float) -> Sequence[KeyEvent]:
         before, self._frame = self._frame, frame

@@ -78,8 +78,6 @@ def learn(
         raise Unsure(f"A {grid.cols}x{grid.rows} board is too small for Snake. Check --grid.")
     if not frames:
         raise Unsure("There are no frames to learn from. Give a few seconds of a game in play.")
-    if is_lone_screenshot(frames) and not corrections:
-        return _from_still(frames[0], profile)
     insides = [(sample(frame, grid), frame.time) for frame in frames]
     reading = _best_reading(insides, _with_looks(profile, hollow=False))
     if reading is None:
@@ -89,7 +87,12 @@ def learn(
         if reading and _changing_cells(insides) > reading.clean_steps / 2 + MOST_CHANGES_AT_REST:
             reading = None
     if reading is None:
-        profile = _at_rest(insides, rims, profile, trusted=bool(corrections))
+        try:
+            profile = _at_rest(insides, rims, profile, trusted=bool(corrections))
+        except Unsure:
+            if not is_lone_screenshot(frames):
+                raise
+            profile = _from_still(frames[0], profile)
     else:
         wraps = any(b.moves and crosses_edge(*b.path[:2]) for _, b in reading.steps)
         wrap = True if wraps and profile.rules.wrap is None else profile.rules.wrap

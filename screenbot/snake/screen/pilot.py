@@ -2,7 +2,7 @@
 
 import math
 
-from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
+from screenbot.control.keys import KeyFinder, layouts_of
 from screenbot.control.latency import LatencyEstimator
 from screenbot.control.lifecycle import LifeCycle
 from screenbot.snake.registry import make_solver, warm_up
@@ -26,9 +26,7 @@ class SnakePilot:
     def __init__(self, profile: SnakeProfile, options: PilotOptions) -> None:
         timing, grid = profile.timing, profile.grid
         warm_up(options.solver, Rules(grid.cols, grid.rows, bool(profile.rules.wrap)))
-        self._keys = KeyFinder(
-            [profile.keys] if profile.keys else [ARROWS, LETTERS], timing.hold_keys
-        )
+        self._keys = KeyFinder(layouts_of(profile), timing.hold_keys)
         self._latency = LatencyEstimator(
             timing.lag_ticks, timing.latency_ms and timing.latency_ms / 1000
         )
@@ -49,7 +47,12 @@ class SnakePilot:
         note = OFF_GRID if doubts else NOTES.get(life.phase, "")
         score = 0 if doubts else life.score
         return Status(
-            life.phase, score, controller.plan, controller.missed, note, doubts_grid=doubts
+            *(life.phase, score, controller.plan, controller.missed, note),
+            doubts_grid=doubts,
+            life=life.number,
+            moved_at=self._stepped_at,
+            answered_at=self._keys.unanswered.answered_at,
+            is_deaf=self._keys.is_deaf,
         )
 
     def step(self, seen: SnakeEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
@@ -75,7 +78,7 @@ class SnakePilot:
         return events + self._controller.steer(seen, captured, now)
 
     def interrupt(self) -> None:
-        self._keys.release()
+        self._keys.interrupt()
         self._controller.let_go()
 
     def taught(self, profile: SnakeProfile) -> SnakeProfile:
@@ -92,7 +95,7 @@ class SnakePilot:
             latency_ms=round(latency * 1000),
             hold_keys=self._keys.holds,
         )
-        return profile.changed(timing=timing, keys=dict(self._keys.layout))
+        return profile.changed(timing=timing, keys=dict(self._keys.layout), seek_keys=False)
 
     def _observe(self, seen: SnakeEstimate, captured: float) -> None:
         before, life = self._moving, self._life
@@ -117,6 +120,8 @@ class SnakePilot:
                 life.moved(seen.life, seen.score)
         elif not before or (len(seen.moves) <= 1 and steps):
             self._controller.let_go()
+        if not self._is_steering:
+            self._keys.new_game()
         self._controller.stepped(seen, steps)
         self._stepped_at, self._is_steering = captured, True
         if self._steps_in_life == SETTLED_STEPS:
@@ -128,7 +133,7 @@ class SnakePilot:
         cells = Rules(last.cols, last.rows).cells_along(last.body[0], course)
         if _is_full(last):
             phase = Phase.WON
-        elif planner.targets.crashed(last, cells):
+        elif not self._keys.is_deaf and planner.targets.crashed(last, cells):
             phase = Phase.LOST
         elif planner.rules.may_crash(last, course):
             phase = Phase.LOST
@@ -146,7 +151,9 @@ class SnakePilot:
     def _nudge(self, seen: SnakeEstimate, now: float) -> list[KeyEvent]:
         """Press a key, since the game may be waiting for one."""
         tries = self._life.nudges - 1
-        if tries and not self._keys.is_proven:
+        if not tries:
+            self._keys.new_game()
+        elif not self._keys.is_proven:
             self._keys.weigh(self._keys.way, worked=False)
         moves = opening_moves(seen)
         return self._keys.press(

@@ -16,7 +16,10 @@ from screenbot.vision.empty_board import bare
 from screenbot.vision.palette import gap
 from screenbot.vision.samples import mean_colours, sample
 
-NO_SNAKE = "The picture shows no snake with its food. Give a screenshot of a game in play."
+NO_SNAKE = (
+    "Nothing moves in one picture, and this one shows no snake with its food. "
+    "Give a screenshot of a game in play."
+)
 NO_HEAD = (
     "One picture does not show which part of this snake is its head. "
     "Give two or more screenshots in a row, or a video."

@@ -120,6 +120,10 @@ class ThingMap:
         changed, showing = bool(pictures), seen.index.keys() - taken - self._remains - pictures
         for cell in showing:
             changed |= self._see(cell, seen, snake[0], mass)
+        if changed:
+            lines = seen.lines(showing)
+            for cell in showing & self._spots.keys():
+                self._spots[cell].is_line = cell in lines
         for cell in self._spots.keys() - showing:
             spot = self._spots[cell]
             changed |= spot.is_showing and spot.is_believed

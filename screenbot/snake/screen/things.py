@@ -79,6 +79,8 @@ class Spot:
     seen: int
     is_showing: bool = True
     is_believed: bool = False
+    is_line: bool = False
+    """Whether it is a part of a line that has been drawn over the board."""
 
 
 Spots = Mapping[Cell, Spot]
@@ -130,6 +132,10 @@ class ThingClassifier:
             one, other, foods = spots[cell], spots[near], (cell in food) + (near in food)
             leans = max(one.offset, other.offset) > THINGS.leaning
             is_small = not self.food_may_be_large and min(one.cover, other.cover) > THINGS.spill
+            if one.is_line != other.is_line and not (
+                self._is_stroke(one) and self._is_stroke(other)
+            ):
+                return False
             if (foods and is_small) or (foods == 2 and not leans):
                 return False
             if colour_gap(one.colour, other.colour) <= SAME_COLOUR and sum(spans((cell, near))) < 4:
@@ -153,7 +159,8 @@ class ThingClassifier:
 
     def _is_stroke(self, spot: Spot) -> bool:
         cover, offset = THINGS.stroke
-        return spot.cover < cover and spot.offset > offset and not self._is_like_food(spot)
+        is_thin = spot.cover < cover and spot.offset > offset
+        return spot.is_line or (is_thin and not self._is_like_food(spot))
 
     def _odds(self, spot: Spot, others: list[Spot], outlasted: int, is_large: bool) -> float:
         p, chroma = THINGS, min(1, (max(spot.colour) - min(spot.colour)) / 100)

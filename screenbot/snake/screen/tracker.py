@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import filterfalse, islice, pairwise
 from statistics import median_low
 
-from screenbot.control.keys import ARROWS, LETTERS, actions_of
+from screenbot.control.keys import actions_of, layouts_of
 from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
 from screenbot.snake.screen.appearance import SnakeAppearance, SnakeCosts
@@ -45,7 +45,7 @@ class SnakeTracker:
     def __init__(self, profile: SnakeProfile) -> None:
         grid, looks, tick_ms = profile.grid, profile.looks, profile.timing.tick_ms
         self._grid, self._hollow = grid, looks.hollow
-        self._layouts = [profile.keys] if profile.keys else [ARROWS, LETTERS]
+        self._layouts = layouts_of(profile)
         self._actions: deque[str] = deque(maxlen=RECENT_KEYS)
         self._torus = Torus(grid.cols, grid.rows)
         self._background = BackgroundModel(from_text(looks.ground, grid.cols, grid.rows))

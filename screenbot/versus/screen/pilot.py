@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from screenbot.control.keys import ARROWS, LETTERS, KeyFinder
+from screenbot.control.keys import KeyFinder, layouts_of
 from screenbot.control.lifecycle import LifeCycle
 from screenbot.snake.rules import MOVES, Move
 from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Plan, Status
@@ -36,7 +36,7 @@ class VersusPilot:
     """Starts each game, steers our snake once it is known, and judges how the game ended."""
 
     def __init__(self, profile: VersusProfile, options: PilotOptions) -> None:
-        timing, layouts = profile.timing, [profile.keys] if profile.keys else [ARROWS, LETTERS]
+        timing, layouts = profile.timing, layouts_of(profile)
         self._solver = make_solver(options.solver)
         self._keys = KeyFinder(layouts, timing.hold_keys)
         self._clock = TickEstimator(timing.tick_ms and timing.tick_ms / 1000)
@@ -52,7 +52,13 @@ class VersusPilot:
 
     @property
     def status(self) -> Status:
-        return Status(self._life.phase, self._life.score, self._plan, self._missed, self._note)
+        return Status(
+            *(self._life.phase, self._life.score, self._plan, self._missed, self._note),
+            life=self._life.number,
+            moved_at=self._clock.ticks.latest,
+            answered_at=self._keys.unanswered.answered_at,
+            is_deaf=self._keys.is_deaf,
+        )
 
     def step(self, seen: VersusEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
         events = self._keys.release_if_stale(now)
@@ -63,6 +69,8 @@ class VersusPilot:
         if isinstance(seen, NoBoard) or seen.moves or not seen.board.snakes:
             self._life.should_nudge(False, now, PILOT.nudge_pause)
         elif self._life.should_nudge(True, now, PILOT.nudge_pause):
+            if self._life.nudges == 1:
+                self._keys.new_game()
             along = seen.rules.move_between(*seen.board.snakes[0].body[:2]) or Move.RIGHT
             turns = MOVES.index(along) + PILOT.nudges[(self._life.nudges - 1) % len(MOVES)]
             self._sent = MOVES[turns % len(MOVES)]
@@ -70,7 +78,7 @@ class VersusPilot:
         return events
 
     def interrupt(self) -> None:
-        self._keys.release()
+        self._keys.interrupt()
         self._sent = self._overdue = None
 
     def taught(self, profile: VersusProfile) -> VersusProfile:
@@ -78,18 +86,21 @@ class VersusPilot:
             return profile
         tick_ms = round(self._clock.ticks.period * 1000, 1)
         timing = Timing(tick_ms=tick_ms, hold_keys=self._keys.holds)
-        return profile.changed(timing=timing, keys=dict(self._keys.layout))
+        return profile.changed(timing=timing, keys=dict(self._keys.layout), seek_keys=False)
 
     def _observe(self, seen: VersusEstimate, captured: float) -> None:
         if self._life.is_replaced_by(seen.game):
             self._life.stopped(Phase.WON if self._verdict() is Phase.WON else Phase.LOST)
         if self._stepped and seen.game != self._stepped.game:  # ours may now have any colour
             self._identity, self._probes = Identity(), 0
+            self._keys.new_game()
         self._stepped, self._steps = seen, self._steps + seen.steps
         self._clock.note(self._steps, captured)
         sent, overdue, self._overdue = self._sent, self._overdue, None
         if seen.steps == 1:  # otherwise nobody can tell which step a key fell on
             self._identity.weigh(seen.moves, tuple(filter(None, (sent, overdue))))
+        if not self._identity.us and any(sent in moves[-1:] for moves in seen.moves.values()):
+            self._keys.unanswered.forgive()  # that snake may be ours
         if sent and (ours := seen.moves.get(self._identity.us or "")):
             worked = sent in ours[-seen.steps :]
             self._keys.weigh(self._keys.way, worked=worked)

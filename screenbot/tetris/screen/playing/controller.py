@@ -51,7 +51,7 @@ class PieceController:
         self.keypad, self.gravity = Keypad(profile), GravityEstimator(profile.timing)
         self.rules, self.queue = RuleEstimator(profile.rules), PieceQueue(self.keypad)
         self.descent = Descent(self.keypad, profile.rules)
-        self.discovery = KeyDiscovery(self.keypad, self.descent, self.gravity)
+        self.discovery = KeyDiscovery(self.keypad, self.descent, self.gravity, profile.seek_keys)
         self.steering = Steering(self.keypad, self.rules, self.descent)
         self._well = Well(profile.grid.cols, profile.grid.rows)
         self._planner = Planner(options.solver, self._well, self.rules)
@@ -93,8 +93,12 @@ class PieceController:
 
     def _play(self, view: Observation) -> Routine[None]:
         moves = 0
+        if self.keypad.hearing.is_deaf:
+            view, _ = yield from self.keypad.await_answer(view)
         view = yield from self._arrival(view)
         while True:
+            if view.seen.pose:
+                view, _ = yield from self.keypad.await_answer(view)
             view, pose = yield from self.descent.reveal(view)
             seen = view.seen
             if trial := self.discovery.next_trial(seen, pose, is_placed=False):
@@ -119,7 +123,7 @@ class PieceController:
                 view, worked = yield from self.steering.move(view, pose, route.keys)
                 self._is_steering = False
                 moves += worked
-                self._tries += self.steering.is_heard and (not worked or moves > PLAY.most_moves)
+                self._tries += not worked or moves > PLAY.most_moves
                 self.discovery.suspects.update(() if worked else route.keys)
                 self.tally.steered(worked)
                 is_sure = view.seen.pose or self.rules.is_proven(path, route.keys)

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
+from screenbot.control.answers import is_character
 from screenbot.control.key_map import SILENT
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
@@ -44,9 +45,12 @@ TRIALS = TrialParameters()
 class KeyDiscovery:
     """Chooses the keys to try, and turns what follows each into evidence."""
 
-    def __init__(self, keypad: Keypad, descent: Descent, gravity: GravityEstimator) -> None:
+    def __init__(
+        self, keypad: Keypad, descent: Descent, gravity: GravityEstimator, seeks_more: bool
+    ) -> None:
         self._keypad, self._map, self._descent, self._gravity = keypad, keypad.map, descent, gravity
         self._given = {Action(action): key for action, key in self._map.keys.items()}
+        self._seeks_all = seeks_more or not self._given
         self._tries = Counter[Trial]()
         self.suspects: set[Action] = set()
         """The actions that were part of a move which failed."""
@@ -96,10 +100,10 @@ class KeyDiscovery:
         has, keys = self._keypad.has, self._map.keys
         can_shift = all(map(has, SHIFTS))
         lacking = self._failed()
-        sought = {a for a in Action if not has(a) and (not self._given or a in lacking)}
+        sought = {a for a in Action if not has(a) and (self._seeks_all or a in lacking)}
         needed = {a for a in SHIFTS if not has(a)}
         for kin in (TURNS, DROPS):
-            if not any(map(has, kin)) and (lacking or not self._given):
+            if not any(map(has, kin)) and (lacking or self._seeks_all):
                 needed.update(kin)
         if sought.intersection(TURNS):  # a key may turn either way
             sought.update(TURNS)
@@ -157,7 +161,7 @@ class KeyDiscovery:
             effect, answered = self._effect(view.seen, before, hoped, patience), view.captured
             if effect is Action.SOFT_DROP and hoped is effect:  # unless it locks at once
                 view = yield from keypad.wait(view, keypad.pace.patience)
-            elif effect and effect is not Action.SOFT_DROP and not self._given:
+            elif effect and effect is not Action.SOFT_DROP and self._seeks_all:
                 view = yield from keypad.wait(view, TRIALS.settle)  # it is misread as it glides
                 effect = self._effect(view.seen, before, hoped, patience)
         except PieceLocked:
@@ -170,15 +174,19 @@ class KeyDiscovery:
         except GeneratorExit:
             self._tries[trial] -= key != PAUSE_KEY
             raise
+        if effect:
+            keypad.hearing.unanswered.answered()
         if effect is None and hoped is Action.SOFT_DROP and fell:
             is_telling = (self._gravity.seconds or TRIALS.usual_gravity) > prompt + TRIALS.tap
             self._map.weigh(key, hoped, TRIALS.prompt_fall[is_telling])
         elif effect is None:
+            view, was_deaf = yield from keypad.await_answer(view, 2 - is_character(key))
+            was_running &= not was_deaf
             self._map.weigh(key, hoped, SILENT * was_running)
             self._tries[trial] -= not was_running and trial[1] not in SHIFTS
         elif effect is Action.SOFT_DROP and hoped is not effect:
             self._map.saw(key, Action.HARD_DROP)
-        elif effect not in SHIFTS or hoped in SHIFTS or self._given:
+        elif effect not in SHIFTS or hoped in SHIFTS or not self._seeks_all:
             self._map.saw(key, effect)
             self._descent.is_instant |= effect is Action.SOFT_DROP
             if effect not in DROPS and answered > sent:

@@ -2,14 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import count
 
 from screenbot.control.key_map import SILENT, KeyMap
 from screenbot.control.scheduler import KeyScheduler
+from screenbot.stages import KeyEvent
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.playing.hearing import Hearing
 from screenbot.tetris.screen.playing.observation import Observation, Routine
 from screenbot.tetris.screen.playing.pace import SURE_TAP, Pace
+from screenbot.tetris.screen.playing.rule_estimator import SHIFTS
 from screenbot.tetris.screen.profile import TetrisProfile
+
+LONGEST_PROBE = 5  # times the usual wait for a key
 
 
 class Keypad:
@@ -17,7 +23,7 @@ class Keypad:
 
     def __init__(self, profile: TetrisProfile) -> None:
         self.map, self.pace = KeyMap(profile.keys), Pace(profile.timing)
-        self.scheduler = KeyScheduler()
+        self.scheduler, self.hearing = KeyScheduler(), Hearing(self.map)
         self._answered = -math.inf
         """The capture time of the latest change that a key has answered, or that is past that."""
 
@@ -26,8 +32,45 @@ class Keypad:
 
     def silent(self, action: Action) -> None:
         """Its key had no effect, though the game was running."""
-        if self.has(action):
+        if self.has(action) and not self.hearing.is_deaf:
             self.map.weigh(self.map.keys[action], action, SILENT)
+
+    def events(self, now: float) -> list[KeyEvent]:
+        scheduler, keys = self.scheduler, self.hearing.unanswered
+
+        def may_press(key: str) -> bool:
+            if is_allowed := self.hearing.may_press(key, now):
+                keys.sent(key, now)
+            return is_allowed
+
+        is_overdue = now - keys.last_at > self.pace.patience
+        if is_overdue and not all(map(keys.allows, scheduler.next_keys)):
+            scheduler.stop()
+        return scheduler.events(now, may_press)
+
+    def await_answer(self, view: Observation, least: int = 2) -> Routine[tuple[Observation, bool]]:
+        """After `least` keys with no effect, shift to and fro until one has.
+
+        With True if the game was deaf. Two such shifts leave a caret where it was.
+        """
+        hearing, was_deaf = self.hearing, False
+        shifts = [shift for shift in SHIFTS if self.map.is_proven(shift)]
+        for tries in count():
+            was_deaf |= hearing.is_deaf
+            well, stack, poses = view.seen.well, view.seen.stack, view.seen.poses
+            free = [
+                s for s in shifts if any(well.fits(p.moved(SHIFTS[s], 0), stack) for p in poses)
+            ]
+            if len(hearing.unanswered.keys) < least or not (free or (shifts and hearing.is_deaf)):
+                break
+            choices = free or shifts
+            self.press_firmly(view, choices[tries % len(choices)])
+            view = yield
+            seconds = self.pace.patience * min(tries + 1, LONGEST_PROBE)
+            view = yield from self.until(view, lambda _: not hearing.unanswered.keys, seconds)
+        if tries:
+            self.scheduler.stop()
+        return view, was_deaf
 
     def press(self, view: Observation, *lanes: Sequence[Action], least: float = 0.0) -> None:
         keys = [self._keys(lane) for lane in lanes]

@@ -34,6 +34,11 @@ class LifeJudge:
         self._first_lock = self._lines_before = self._cleared = self._moves_since_clear = 0
 
     @property
+    def number(self) -> int:
+        """Tells the present life from others."""
+        return self._first_lock
+
+    @property
     def is_over(self) -> bool:
         return self.phase in (Phase.LOST, Phase.WON)
 

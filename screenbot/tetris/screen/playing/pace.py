@@ -20,6 +20,7 @@ SURE_TAP = 0.034
 FIRST_TRIAL, LONGEST_WAIT, BACKOFF = 4, 600, 5  # clean bursts before a faster gear is tried
 PROBATION = 12  # clean bursts, before a new gear is forgiven a miss
 RECENT, TOO_MANY = 10, 3
+HISTORY, NOISE_MARGIN = 60, 2.5  # bursts, and times the misses that a slower gear would have
 PAUSE_STEP, PAUSE_GROWTH, PAUSE_DECAY, LONGEST_PAUSE = 0.03, 1.4, 0.95, 0.8
 LATENCY_RISE, LATENCY_FALL, LONGEST_LATENCY = 0.3, 0.15, 0.5
 SPARE_TIME = 0.05
@@ -40,6 +41,8 @@ class Pace:
             self._trial_after[0] = LONGEST_WAIT
         self._clean, self._on_trial = 0, False
         self._misses: deque[bool] = deque(maxlen=RECENT)
+        self._history = [deque[bool](maxlen=HISTORY) for _ in self._gears]
+        """Each gear's misses."""
         self._false_starts = [deque[bool](maxlen=3), deque[bool](maxlen=3)]
 
     @property
@@ -65,6 +68,7 @@ class Pace:
 
     def worked(self) -> None:
         self._misses.append(False)
+        self._history[self._gear].append(False)
         self._clean += 1
         self._on_trial &= self._clean < PROBATION
         if self._gear and self._clean >= self._trial_after[self._gear - 1]:
@@ -72,9 +76,13 @@ class Pace:
 
     def fell_short(self) -> None:
         self._misses.append(True)
-        if self._on_trial or sum(self._misses) >= TOO_MANY:
+        self._history[self._gear].append(True)
+        # Keys that are lost in slower gears too are not lost for being quick.
+        slower = [sum(h) / len(h) for h in self._history[self._gear + 1 :] if len(h) >= RECENT]
+        excused = int(NOISE_MARGIN * RECENT * min(slower, default=0))
+        if sum(self._misses) >= (1 if self._on_trial else TOO_MANY) + excused:
             waited = self._trial_after[self._gear]
-            self._trial_after[self._gear] = min(LONGEST_WAIT, waited * BACKOFF)
+            self._trial_after[self._gear] = min(LONGEST_WAIT, waited * (2 if excused else BACKOFF))
             self._shift(1)
 
     def overshot(self) -> None:

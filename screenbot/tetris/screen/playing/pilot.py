@@ -12,6 +12,7 @@ from screenbot.tetris.screen.profile import TetrisProfile
 
 SURE_MARGIN = 5.0, 1.0  # log odds for a state to be acted on at once: amid clutter, and without
 DOUBT_SECONDS = 0.04  # for which any other must last
+SETTLED_PIECES = 4
 DEMO_SECONDS = 2.0  # without a board that never answered a key, and so played by itself
 GONE_SECONDS = 0.8  # without a board, which is longer than the effects of a drop
 UNREAD_CHANGES, UNREAD_SECONDS = 8, 6.0  # of a board on which no piece has locked as aimed yet
@@ -44,6 +45,10 @@ class TetrisPilot:
             key_due=controller.keypad.scheduler.due,
             doubts_grid=self._doubts_grid(),
             news=self._news(is_trying),
+            life=life.number,
+            moved_at=life.moved_at,
+            answered_at=controller.keypad.hearing.unanswered.answered_at,
+            is_deaf=controller.keypad.hearing.is_deaf,
         )
 
     def step(
@@ -61,6 +66,8 @@ class TetrisPilot:
             return self._hidden(now)
         self._shown_at = now
         view = self._observe(seen, captured, now)
+        if keypad.hearing.is_deaf:
+            controller.tally.forget(seen)
         if life.phase is Phase.PLAYING:
             controller.step(view)
         else:
@@ -68,19 +75,23 @@ class TetrisPilot:
             if life.is_over:
                 controller.queue.new_game()
                 controller.tally.forget(seen)
+                if not keypad.hearing.is_deaf:
+                    keypad.hearing.unanswered.forgive()
         if any(keypad.scheduler.is_down(keypad.map.keys.get(action)) for action in DROPS):
             self._pushed_at = now
-        return keypad.scheduler.events(now)
+        return keypad.events(now)
 
     def interrupt(self) -> None:
         self._controller.abandon()
         self._controller.keypad.scheduler.forget()
+        self._controller.keypad.hearing.unanswered.forgive()
         self._was_interrupted = True
 
     def taught(self, profile: TetrisProfile) -> TetrisProfile:
         controller, keypad = self._controller, self._controller.keypad
         return profile.changed(
             keys=self._keys() if controller.discovery.is_done else profile.keys,
+            seek_keys=profile.seek_keys and not controller.discovery.is_done,
             rules=controller.descent.taught(controller.rules.taught(profile.rules)),
             timing=controller.gravity.taught(keypad.pace.taught(profile.timing)),
         )
@@ -101,6 +112,9 @@ class TetrisPilot:
             is_pushed = captured < self._pushed_at + controller.keypad.pace.patience
             controller.gravity.watch(seen, captured, is_pushed or controller.is_dropping(seen))
             controller.tally.watch(seen)
+            if last:
+                drop_keys = set(map(controller.keypad.map.keys.get, DROPS))
+                controller.keypad.hearing.watch(last.seen, seen, captured, drop_keys)
             self._view = Observation(seen, captured, now, bool(is_same_piece))
         return self._view
 
@@ -122,6 +136,9 @@ class TetrisPilot:
         is_unread = len(unread) > UNREAD_CHANGES and unread[-1] - unread[0] > UNREAD_SECONDS
         return grid.verdict is False or self._was_demo or (is_unread and grid.value <= 0)
 
+    def _pieces(self) -> int:
+        return self._controller.tally.counts["pieces"]
+
     def _keys(self) -> dict[str, str]:
         keys = self._controller.keypad.map.keys
         return {action: keys[action] for action in USUAL_KEYS if action in keys}
@@ -130,7 +147,8 @@ class TetrisPilot:
         discovery = self._controller.discovery
         if is_trying and (wrong := discovery.wrong_keys):
             return f"The key {wrong[0]} does not do what it was said to. Trying the usual keys."
-        if is_trying or not discovery.has_searched:
+        # The way in which a key turns is known only once some pieces have been played.
+        if is_trying or not discovery.has_searched or self._pieces() < SETTLED_PIECES:
             return ""
         if not any(map(self._controller.keypad.has, TURNS)):
             return "None of the usual keys turns the piece. Give the game's keys with --keys."

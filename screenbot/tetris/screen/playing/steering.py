@@ -12,8 +12,7 @@ from screenbot.tetris.screen.playing.rule_estimator import QUARTERS, SHIFTS, Rul
 from screenbot.tetris.screen.well import Pose
 
 Keys = Sequence[Action]
-MOST_UNANSWERED = 3  # moves, after which the game is taken not to be listening
-RETRY_SECONDS = 0.1  # more after each further one
+MID_TURN_SECONDS = 0.1
 OPPOSITE = dict(zip(QUARTERS, reversed(QUARTERS), strict=True))
 
 
@@ -28,11 +27,6 @@ class Steering:
         self._checked_keys: set[str] = set()
         """Those seen to turn a piece that shows the way of a turn."""
         self._has_missed = False
-        self._unanswered = 0
-
-    @property
-    def is_heard(self) -> bool:
-        return self._unanswered <= MOST_UNANSWERED
 
     def new_piece(self, after_clear: bool) -> None:
         self._first, self._has_missed = after_clear, False
@@ -121,7 +115,7 @@ class Steering:
             if before.shape.turned(2) is not before.shape and keypad.has(action):
                 self._checked_keys.add(keypad.map.keys[action])
         elif after.shape is before.shape.turned(-QUARTERS[action]):
-            view = yield from keypad.wait(view, RETRY_SECONDS)  # it may have been read in mid-turn
+            view = yield from keypad.wait(view, MID_TURN_SECONDS)  # it may have been misread
             if not view.seen.pose_at(after):
                 return view, False
             self._swap_turn_keys(action)
@@ -142,7 +136,6 @@ class Steering:
 
     def _worked(self, is_telling: bool) -> None:
         pace, first, self._first = self._keypad.pace, self._first, None
-        self._unanswered = 0
         if first is not None:
             pace.started(first, missed=False)
         if is_telling or pace.slow:
@@ -152,9 +145,9 @@ class Steering:
         """Put a failed move down to the likeliest of its causes."""
         keypad, rules, seen, (start, *_, goal) = self._keypad, self._rules, view.seen, path
         pose, self._has_missed = seen.pose or start, True
-        self._unanswered = self._unanswered + 1 if pose == start else 0
-        if not self.is_heard:  # a countdown or a pause says nothing of the keys
-            return (yield from keypad.until_moved(view, RETRY_SECONDS * self._unanswered))
+        view, was_deaf = yield from keypad.await_answer(view)
+        if was_deaf:  # that says nothing of the keys
+            return view
         if pose.shape is not goal.shape and _above_board(path, keys):
             rules.refused_above()
             view = yield from self._descent.nudge(view)

@@ -296,7 +296,8 @@ class TetrisModel:
 def _drawn(track: Track, drawing: Drawing, poses: tuple[Pose, ...], now: float | None) -> Track:
     run = track.run + (bool(track.poses) and poses != track.poses)
     counts = (now, run, track.life, track.lines, track.locks, track.locked, track.unlocked)
-    return Track(track.stack, *drawing[:3], track.fading, poses, *counts)
+    masks = (track.stack, drawing.piece, drawing.ghost, drawing.blur, track.fading)
+    return Track(*masks, poses, *counts)
 
 
 def _age(track: Track, now: float | None) -> float:
