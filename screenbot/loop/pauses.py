@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from screenbot.devices import Gesture
+from screenbot.loop.scoreboard import ENDINGS
 from screenbot.stages import Phase, Status
 
 AROUND_THE_STOP = -0.3, 1.0  # seconds from the game's last move, in which a gesture has stopped it
@@ -12,7 +13,7 @@ NOTE = "it stopped at a key or a click of yours"
 
 
 class PauseCheck:
-    """Holds back a loss until the game either goes on or begins again."""
+    """Holds back an ending until the game either goes on or begins again."""
 
     def __init__(self) -> None:
         self._gesture_at = -math.inf
@@ -30,9 +31,9 @@ class PauseCheck:
         was_playing, self._phase = self._phase is Phase.PLAYING, status.phase
         if status.phase is Phase.PLAYING:
             stopped, self._stopped = self._stopped, None
-            is_new_game = stopped and stopped.phase is Phase.LOST and status.life != stopped.life
+            is_new_game = stopped and stopped.phase in ENDINGS and status.life != stopped.life
             return stopped if stopped and is_new_game else status
-        has_stopped = was_playing and status.phase in (Phase.PAUSED, Phase.LOST)
+        has_stopped = was_playing and status.phase in (Phase.PAUSED, *ENDINGS)
         if self._stopped or (has_stopped and self._gesture_at >= early):
             self._stopped = status
             return replace(status, phase=Phase.PAUSED, note=NOTE)

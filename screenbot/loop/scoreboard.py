@@ -30,6 +30,7 @@ class Scoreboard:
         self.seconds = 0.0
         self._score: int | None = None
         self._earlier: list[Life] = []
+        self._ended: Status | None = None
         self._missed_before = 0
         self._counts_before: Mapping[str, int] = {}
 
@@ -54,15 +55,19 @@ class Scoreboard:
         before = self._counts_before
         self.counts = {name: before.get(name, 0) + count for name, count in status.counts.items()}
         if status.phase is Phase.PLAYING:
+            ended, self._ended = self._ended, None
+            if ended and ended.life == status.life and 0 < ended.score <= status.score:
+                self._earlier.pop()  # it had only seemed to end
             self._score = status.score
         elif status.phase in ENDINGS and self.alive:
+            self._ended = status
             self._earlier.append(Life(status.score, status.phase))
             self._score = None
 
     def change_pilot(self) -> None:
         """A new pilot counts from zero."""
         self._earlier, self._score, self._missed_before = self.lives, None, self.missed_keys
-        self._counts_before = self.counts
+        self._counts_before, self._ended = self.counts, None
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -129,13 +129,15 @@ class Outline:
         self._colours = np.array(colours, np.float32).reshape(4, -1, 3)
         self._span = np.arange(self._colours.shape[1], dtype=np.float32) - OUTLINE.inside
 
-    def misfit(self, frame: Frame, boxes: Floats, blur: float) -> Floats:
+    def misfit(
+        self, frame: Frame, boxes: Floats, blur: float, count: int = OUTLINE.sections
+    ) -> Floats:
         """Boxes x sides: how far the colours across each are from the board's.
 
         Without a `blur` of some pixels, a thin line that is a little off fits worse than none.
         """
         zooms = (boxes[:, 2:3] - boxes[:, :1]) / self.width
-        means = sections(frame, boxes, (self._span + 0.5) * zooms - 0.5).mean(axis=2)
+        means = sections(frame, boxes, (self._span + 0.5) * zooms - 0.5, count).mean(axis=2)
         weights = np.exp(-0.5 * ((self._span - self._span[:, None]) / blur) ** 2)
         gaps = (weights / weights.sum(axis=1, keepdims=True)) @ (means - self._colours)
         return np.asarray(np.sqrt((gaps**2).mean(axis=(2, 3))))

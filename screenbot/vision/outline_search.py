@@ -18,10 +18,12 @@ class SearchParameters:
 
     zooms: tuple[float, float] = (0.4, 2.6)
     most_lines: int = 80  # on each axis
-    most_boxes: int = 120  # whose colours are compared
+    most_boxes: int = 1000  # whose colours are compared
+    few_sections: int = 6  # by which that is first done
+    finalists: int = 40
     drawn: float = 0.5  # share of its contrast that each side must have
     misfit: float = 22.0  # levels of 255, for the better half of the sides
-    nudges: tuple[float, ...] = (2, 1, 1, 0.5, 0.25)  # pixels by which the best box is moved
+    nudges: tuple[float, ...] = (2, 1, 1, 0.5, 0.5, 0.25)  # pixels by which the best box is moved
     same_size: float = 1.5  # pixels
 
 
@@ -35,9 +37,11 @@ def find_outline(outline: Outline, frame: Frame, old: Box, *, may_zoom: bool) ->
     boxes = _framed_boxes(outline, frame, old, may_zoom)
     if not len(boxes):
         return None
-    best = boxes[outline.misfit(frame, boxes, SEARCH.nudges[0]).mean(axis=1).argmin()]
+    rough = outline.misfit(frame, boxes, SEARCH.nudges[0], SEARCH.few_sections).mean(axis=1)
     moves = np.hstack([NUDGES[:, :2], NUDGES[:, :2]])
     moves += may_zoom * NUDGES[:, 2:] * np.append(-size, size) / size.max()
+    boxes = boxes[rough.argsort()[: SEARCH.finalists]]
+    best = boxes[outline.misfit(frame, boxes, 1).mean(axis=1).argmin()]
     for nudge in SEARCH.nudges:
         boxes = best + nudge * moves
         best = boxes[outline.misfit(frame, boxes, max(1, nudge)).mean(axis=1).argmin()]

@@ -40,6 +40,8 @@ class Pace:
         if given == GEARS[1]:  # it was reached by trial, so the top gear has failed before
             self._trial_after[0] = LONGEST_WAIT
         self._clean, self._on_trial = 0, False
+        self._proven = self._gear, self.pauses.copy()
+        """The gear and the pauses at the last move that worked."""
         self._misses: deque[bool] = deque(maxlen=RECENT)
         self._history = [deque[bool](maxlen=HISTORY) for _ in self._gears]
         """Each gear's misses."""
@@ -69,7 +71,7 @@ class Pace:
     def worked(self) -> None:
         self._misses.append(False)
         self._history[self._gear].append(False)
-        self._clean += 1
+        self._clean, self._proven = self._clean + 1, (self._gear, self.pauses.copy())
         self._on_trial &= self._clean < PROBATION
         if self._gear and self._clean >= self._trial_after[self._gear - 1]:
             self._shift(-1)
@@ -84,6 +86,11 @@ class Pace:
             waited = self._trial_after[self._gear]
             self._trial_after[self._gear] = min(LONGEST_WAIT, waited * (2 if excused else BACKOFF))
             self._shift(1)
+
+    def revert(self) -> None:
+        """The latest misses were those of a game that got no keys."""
+        self._gear, self.pauses = self._proven[0], self._proven[1].copy()
+        self._misses.clear()
 
     def overshot(self) -> None:
         """A key that is down for long repeats."""

@@ -68,6 +68,7 @@ class TetrisPilot:
         view = self._observe(seen, captured, now)
         if keypad.hearing.is_deaf:
             controller.tally.forget(seen)
+            keypad.pace.revert()
         if life.phase is Phase.PLAYING:
             controller.step(view)
         else:
