@@ -22,6 +22,7 @@ from screenbot.vision.locate import (
 MOST_CHANGES = 6  # older ones may be from before the move
 MOST_STRETCH = 0.03  # by which zooming may change a board's shape, through rounding
 ZOOMS = 25  # tried around that of a board whose cells are hard to place
+SURROUNDING_CELLS = 2  # in the picture that is sought
 SAME_PIXELS = 1.5
 LEAST_SUPPORT = 6.0  # less than a new board needs, since the size and the looks are known
 
@@ -32,8 +33,10 @@ class Refinder(Generic[ProfileT]):
     def __init__(
         self, game: Game[ProfileT, Any], profile: ProfileT, last_seen: Frame | None = None
     ) -> None:
-        self._game, self._profile = game, profile
-        self._last_seen = last_seen and last_seen.cropped(profile.view)
+        self._game, self._profile, grid = game, profile, profile.grid
+        self._last_seen = last_seen and last_seen.cropped(
+            grid.box.grown(SURROUNDING_CELLS * grid.cell_height)
+        )
         self._previous: Frame | None = None
         self._changes: deque[list[Blob]] = deque(maxlen=MOST_CHANGES)
 
@@ -65,17 +68,18 @@ class Refinder(Generic[ProfileT]):
             yield moved
             return
         sizes = Sizes(told=(grid.cols, grid.rows))
-        evidence = Evidence([frame], self._changes) if self._changes else Evidence.of_tiles(frame)
+        is_unseen = self._last_seen is None and not self._changes
+        evidence = Evidence.of_tiles(frame) if is_unseen else Evidence([frame], self._changes)
         for board in find_boards(evidence, sizes):
             box = board.grid.box
             stretch = box.width / box.height * old.height / old.width - 1
             if board.support < LEAST_SUPPORT or board.open_sides or abs(stretch) > MOST_STRETCH:
                 continue
-            if board.rival is None:
+            if board.rival is None and self._last_seen is None:
                 yield box
             else:
                 zooms = box.width / old.width * (1 + MOST_STRETCH * np.linspace(-1, 1, ZOOMS))
-                around = frame.cropped(self._profile.moved_to(box).view.grown(box.width / 10))
+                around = frame.cropped(self._profile.moved_to(box).view.grown(box.width / 3))
                 if zoomed := self._matched(around, zooms):
                     yield zoomed
 

@@ -11,10 +11,11 @@ from screenbot.stages import EstimateT, Game, NoBoard, ProfileT
 from screenbot.vision.frames import BLACK, is_black
 from screenbot.vision.outline import Outline
 from screenbot.vision.outline_search import find_outline
+from screenbot.vision.registration import REACH
 
 OVERHANG_CELLS = 0.3  # a board at the screen's edge may be measured a little past it
 COVER_SECONDS = 0.3  # for which a game's own banner may lie across the board's edge
-RETRY_SECONDS = 1.0  # between searches of a frame in which the same sides are still missing
+RETRY_SECONDS = 0.5  # between searches of a frame in which the same sides are still missing
 GONE = NoBoard("its edges are not at their place: it has moved, or is hidden")
 COVERED = NoBoard("something lies across its edge, such as a notification or another window")
 
@@ -39,8 +40,10 @@ class Reader(Generic[ProfileT, EstimateT]):
         """Whether it may be elsewhere: a side is missing, or its place has not been checked."""
         self._outline = Outline(profile.edges) if profile.edges else None
         self._last_seen: Frame | None = None
+        self._last_box: Box | None = None
         self._refinder: Refinder[ProfileT] | None = None
-        self._in_place_at = self._uncovered_at = -math.inf
+        self._near_at = self._uncovered_at = -math.inf
+        self._swayed_to: Box | None = None
         self._searched = 0, -math.inf
         """The sides that were missing at the last search of a frame, and its time."""
 
@@ -48,7 +51,9 @@ class Reader(Generic[ProfileT, EstimateT]):
         seen = self._obstruction(frame) or self._tracker.read(frame, keys)
         if isinstance(seen, NoBoard):
             return NoBoard(BLACK) if is_black(frame) else seen
-        self._last_seen, self._refinder = frame, None
+        # A page that is scrolling shows the board in part, or blurred.
+        self._last_seen = frame if self._last_box in (None, frame.box) else self._last_seen
+        self._last_box, self._refinder = frame.box, None
         return seen
 
     def refresh(self) -> ProfileT:
@@ -61,7 +66,10 @@ class Reader(Generic[ProfileT, EstimateT]):
         if self._outline is None or not self._outline.is_framed:
             return self._refind(whole_screen)
         is_lost = self.is_adrift or not holds_board(whole_screen.box, self.profile)
-        return is_lost and self._follow(self._outline, whole_screen, may_zoom=True)
+        if not is_lost:
+            return False
+        box = find_outline(self._outline, whole_screen, self.profile.grid.box, may_zoom=True)
+        return self._follow(box, whole_screen)
 
     def move(self, box: Box) -> None:
         """The game goes on in another place."""
@@ -77,27 +85,41 @@ class Reader(Generic[ProfileT, EstimateT]):
             return None
         lost, is_covered = outline.check(frame, self.profile.grid)
         now = math.inf if frame.time is None else frame.time
-        is_swaying = now - self._in_place_at < self._game.sway_seconds
-        if lost and not is_swaying:
-            if self._searched[0] != lost or not now - self._searched[1] < RETRY_SECONDS:
-                self._searched = lost, now
-                if self._follow(outline, frame, may_zoom=False):
-                    lost, is_covered = outline.check(frame, self.profile.grid)
-        elif not lost:
-            self._in_place_at, self._searched = now, (0, now)
-        self.is_adrift = bool(lost) and not is_swaying
+        if not lost:
+            self._near_at, self._searched, self._swayed_to = now, (0, now), None
+        elif not self._is_swaying(now) and self._look_nearby(outline, frame, lost, now):
+            lost, is_covered = outline.check(frame, self.profile.grid)
+        self.is_adrift = bool(lost) and not self._is_swaying(now)
         if self.is_adrift and lost > 1:
             return GONE
         self._uncovered_at = self._uncovered_at if is_covered else now
         return COVERED if is_covered and not now - self._uncovered_at < COVER_SECONDS else None
 
-    def _follow(self, outline: Outline, frame: Frame, *, may_zoom: bool) -> bool:
-        old = self.profile.grid.box
-        box = find_outline(outline, frame, old, may_zoom=may_zoom)
-        if box is None or box == old or not holds_board(frame.box, self.profile.moved_to(box)):
+    def _is_swaying(self, now: float) -> bool:
+        return now - self._near_at < self._game.sway_seconds
+
+    def _look_nearby(self, outline: Outline, frame: Frame, lost: int, now: float) -> bool:
+        """True if the board has moved within this frame. One that sways must come to rest first."""
+        if self._searched[0] == lost and now - self._searched[1] < RETRY_SECONDS:
             return False
-        self.move(box)
-        return True
+        self._searched = lost, now
+        box = find_outline(outline, frame, self.profile.grid.box, may_zoom=False)
+        may_sway = self._game.sway_seconds and math.isfinite(now - self._near_at)
+        if box and may_sway and box != self._swayed_to and self._is_near(box):
+            self._near_at, self._swayed_to = now, box
+            return False
+        return self._follow(box, frame)
+
+    def _is_near(self, box: Box) -> bool:
+        grid = self.profile.grid
+        return grid.box.grown(REACH * grid.cell_height).contains(box)
+
+    def _follow(self, box: Box | None, frame: Frame) -> bool:
+        if box is None or box == self.profile.grid.box:
+            return False
+        if is_held := holds_board(frame.box, self.profile.moved_to(box)):
+            self.move(box)
+        return is_held
 
     def _refind(self, whole_screen: Frame) -> bool:
         """For a board whose edges do not show, or are not known."""

@@ -138,9 +138,17 @@ class Outline:
         """
         zooms = (boxes[:, 2:3] - boxes[:, :1]) / self.width
         means = sections(frame, boxes, (self._span + 0.5) * zooms - 0.5, count).mean(axis=2)
-        weights = np.exp(-0.5 * ((self._span - self._span[:, None]) / blur) ** 2)
-        gaps = (weights / weights.sum(axis=1, keepdims=True)) @ (means - self._colours)
+        gaps = self._blurred(means - self._colours, blur)
         return np.asarray(np.sqrt((gaps**2).mean(axis=(2, 3))))
+
+    @property
+    def detail(self) -> Floats:
+        """For each side, the misfit that a plain picture would have."""
+        return np.asarray(self._blurred(self._colours, 2).std(axis=1).mean(axis=1))
+
+    def _blurred(self, colours: Floats, blur: float) -> Floats:
+        weights = np.exp(-0.5 * ((self._span - self._span[:, None]) / blur) ** 2)
+        return np.asarray((weights / weights.sum(axis=1, keepdims=True)) @ colours)
 
     def check(self, frame: Frame, grid: Grid) -> tuple[int, bool]:
         """How many sides have gone, and whether something lies across one that has not."""

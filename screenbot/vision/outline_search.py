@@ -22,7 +22,7 @@ class SearchParameters:
     few_sections: int = 6  # by which that is first done
     finalists: int = 40
     drawn: float = 0.5  # share of its contrast that each side must have
-    misfit: float = 22.0  # levels of 255, for the better half of the sides
+    misfit: tuple[float, float] = (5.0, 0.35)  # levels, and share of its detail, for three sides
     nudges: tuple[float, ...] = (2, 1, 1, 0.5, 0.5, 0.25)  # pixels by which the best box is moved
     same_size: float = 1.5  # pixels
 
@@ -45,7 +45,8 @@ def find_outline(outline: Outline, frame: Frame, old: Box, *, may_zoom: bool) ->
     for nudge in SEARCH.nudges:
         boxes = best + nudge * moves
         best = boxes[outline.misfit(frame, boxes, max(1, nudge)).mean(axis=1).argmin()]
-    if np.median(outline.misfit(frame, best[None], SEARCH.nudges[0])) > SEARCH.misfit:
+    allowed = SEARCH.misfit[0] + SEARCH.misfit[1] * outline.detail
+    if (outline.misfit(frame, best[None], SEARCH.nudges[0])[0] > allowed).sum() > 1:
         return None
     left, top, right, bottom = best.tolist()
     if abs(right - left - old.width) > SEARCH.same_size:

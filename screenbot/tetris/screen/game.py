@@ -42,5 +42,5 @@ GAME = Game(
     warm_up=warm_up,
     panels=(NEXT, HOLD),
     usual_size=(10, 20),
-    sway_seconds=0.6,
+    sway_seconds=0.8,
 )
