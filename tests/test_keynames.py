@@ -3,7 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from screenbot import BadInput
+from screenbot.cli.starting_point import parse_restart
 from screenbot.keynames import ALIASES, CHARACTERS, NAMED_KEYS, key_name, parse_keys
+from screenbot.profile import Restart
+from screenbot.show.words import restart_flag
 
 
 @pytest.mark.parametrize(
@@ -36,3 +39,21 @@ def test_any_keys_survive_the_command_line(keys):
 
 def test_the_comma_and_equals_keys_can_be_given():
     assert parse_keys("left==,right=,", ("left", "right")) == {"left": "=", "right": ","}
+
+
+@pytest.mark.parametrize(
+    ("text", "restart"),
+    [
+        ("Enter,r", Restart(keys=("enter", "r"))),
+        ("click=640,400", Restart(click=(640, 400))),
+        ("Click 640, 400, Space", Restart(click=(640, 400), keys=("space",))),
+    ],
+)
+def test_a_restart_is_keys_after_any_click(text, restart):
+    assert parse_restart(text) == restart == parse_restart(restart_flag(restart))
+
+
+@pytest.mark.parametrize("text", ["click", "enter,click=1,2", "click=5"])
+def test_a_click_needs_its_place_and_comes_first(text):
+    with pytest.raises(BadInput, match="click=640,400"):
+        parse_restart(text)

@@ -52,7 +52,8 @@ class Reader(Generic[ProfileT, EstimateT]):
         if isinstance(seen, NoBoard):
             return NoBoard(BLACK) if is_black(frame) else seen
         # A page that is scrolling shows the board in part, or blurred.
-        self._last_seen = frame if self._last_box in (None, frame.box) else self._last_seen
+        if self._last_box in (None, frame.box) and not self.is_adrift:
+            self._last_seen = frame
         self._last_box, self._refinder = frame.box, None
         return seen
 

@@ -10,6 +10,7 @@ from screenbot.games import game_of
 from screenbot.playback.sources import calibration_clips
 from screenbot.profile import Profile
 from screenbot.storage.recording import is_recording
+from screenbot.vision.locate import NO_CELLS
 
 
 def calibrated_on(
@@ -25,7 +26,7 @@ def calibrated_on(
             doubts.append(str(doubt))
         else:
             return profile.changed(screen=screen_size(source, frames))
-    raise Unsure(max(doubts, key=doubts.count))
+    raise Unsure(max(doubts, key=lambda doubt: (doubt != NO_CELLS, doubts.count(doubt))))
 
 
 def screen_size(source: Path | None, frames: Sequence[Frame]) -> tuple[int, int] | None:

@@ -17,6 +17,11 @@ from tests.support.display import Bystander, bystander, eventually, hidden_displ
 pytestmark = pytest.mark.browser
 
 COUNT_KEYS = "window.keysSeen = 0; addEventListener('keydown', () => keysSeen++)"
+FOCUS_A_TEXT_BOX = """
+    document.body.insertAdjacentHTML("beforeend", "<textarea id=note style=position:fixed;left:0>");
+    for (const kind of ["keydown", "keyup"]) note.addEventListener(kind, e => e.stopPropagation());
+    note.focus();
+"""
 ENDLESS_SNAKE = "wrap=1&wait=0&again_ms=500&tick_ms=150"
 TICKS_WATCHED = 15
 
@@ -110,3 +115,25 @@ def test_a_stop_while_a_key_is_held_releases_it(stage, play, stop):
         assert eventually(lambda: bot.poll() is not None)
         assert eventually(lambda: not stage.person.keys_down())
         assert "Traceback" not in said()
+
+
+def test_it_follows_a_scroll_and_does_not_type_into_a_text_box(stage, play):
+    page = stage.page.page
+
+    def clears_a_line():
+        lines = stage.page.truth()["score"]
+        return eventually(lambda: stage.page.truth()["score"] > lines)
+
+    keys = "left=left,right=right,rotate_cw=up,rotate_ccw=z,soft_drop=down,hard_drop=space"
+    with play("tetris", "gravity_ms=400", "--keys", keys) as (_, said):
+        assert clears_a_line(), said()
+        page.evaluate("document.body.style.translate = '0 -13px'")
+        assert eventually(lambda: "The board has moved" in said()), said()
+        assert clears_a_line(), said()
+
+        page.evaluate(FOCUS_A_TEXT_BOX)
+        assert eventually(lambda: "does not answer" in said()), said()
+        assert len(page.evaluate("note.value")) <= 3
+        page.evaluate("note.blur()")
+        assert clears_a_line(), said()
+        assert "Lost" not in said()

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from screenbot import replay
-from screenbot.errors import Unsure
+from screenbot import replay, save_profile
+from screenbot.errors import BadInput, ScreenbotError, Unsure
 from screenbot.geometry import Box
 from screenbot.loop import session
 from screenbot.loop.player import Ending
@@ -123,3 +123,35 @@ def test_what_was_learnt_before_a_fault_is_kept(toy, monkeypatch):
     monkeypatch.setattr(toy, "GAME", replace(toy.GAME, pilot=Pilot))
     run_session(toy, Request(toy.PROFILE, games=1))
     assert given == ["", "taught"]
+
+
+def test_what_was_learnt_outlives_the_display(toy, monkeypatch):
+    grab = toy.ToyScreen.grab
+
+    def until_it_closes(screen, box):
+        if screen.clock.now() > 0.5:
+            raise ScreenbotError("The display was closed.")
+        return grab(screen, box)
+
+    monkeypatch.setattr(toy.ToyScreen, "grab", until_it_closes)
+    outcome, _ = run_session(toy, Request(toy.PROFILE))
+    assert outcome.profile.description == "taught"
+    assert "closed" in str(outcome.failure)
+
+
+def test_a_recording_that_changes_to_another_game_is_refused(toy, tmp_path):
+    run_session(toy, Request(toy.PROFILE, games=1, record=tmp_path))
+    save_profile(toy.PROFILE.changed(game="snake"), tmp_path / "other.toml")
+    with (tmp_path / LOG_NAME).open("a") as log:
+        log.write('{"profile": "other.toml"}\n')
+    with pytest.raises(BadInput, match="changes to a profile"):
+        list(replay(tmp_path))
+
+
+def test_doubts_of_calibration_are_said_only_when_they_last():
+    clock, said = FakeClock(), []
+    say = session.sparingly(said.append, clock)
+    for second in range(16):
+        say(f"doubt {second}")
+        clock.sleep(1)
+    assert said == ["doubt 7", "doubt 14"]

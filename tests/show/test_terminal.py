@@ -12,7 +12,8 @@ DOT = Dot(2, GRID)
 PLAYING = Status(Phase.PLAYING, 12, advise(DOT))
 
 
-def test_the_panel_shows_board_plan_score_and_reaction():
+def test_the_panel_shows_board_plan_score_and_reaction(monkeypatch):
+    monkeypatch.setattr("screenbot.show.panel.STALE_SECONDS", 999)
     console, scoreboard = Console(color_system=None, width=100), Scoreboard("toy")
     scoreboard.reactions.add(0.002)
     panel = Panel(console, scoreboard)
@@ -37,3 +38,10 @@ def test_the_summary_lists_every_game():
     for phase, score in [("lost", 9), ("playing", 0), ("won", 99), ("won", 99), ("playing", 4)]:
         scoreboard.note(Status(Phase(phase), score))
     assert "Scores       99 (won), 4\n" in summary(scoreboard, Ending.SECONDS)
+
+
+def test_the_panel_hides_its_board_while_nothing_is_being_read(monkeypatch):
+    panel = Panel(Console(), Scoreboard("toy"))
+    panel(Moment(0, PROFILE, None, DOT, PLAYING))
+    monkeypatch.setattr("screenbot.show.panel.STALE_SECONDS", -1)
+    assert panel.render().plain == ""

@@ -30,6 +30,20 @@ class FakeGuard:
         return self.corner
 
 
+class FakePerson:
+    """Makes each gesture at its time, and then calls `effect`."""
+
+    def __init__(self, clock, gestures, effect=lambda: None):
+        self.clock, self.pending, self.effect = clock, list(gestures), effect
+
+    def gestures(self):
+        due = [gesture for gesture in self.pending if gesture.time <= self.clock.now()]
+        if due:
+            del self.pending[: len(due)]
+            self.effect()
+        return due
+
+
 class FakeKeyboard:
     """Keeps a log. A simulated game can subclass it and override `pressed` and `released`."""
 

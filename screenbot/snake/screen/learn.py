@@ -11,7 +11,7 @@ from screenbot.devices import Frame, Image
 from screenbot.errors import Unsure
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.profile import Looks, SnakeProfile
-from screenbot.snake.screen.still import NO_SNAKE, still_snake
+from screenbot.snake.screen.still import NO_SNAKE, shows_bent_snake, still_snake
 from screenbot.snake.screen.things import Kind
 from screenbot.snake.screen.torus import crosses_edge, spans
 from screenbot.snake.screen.tracker import SnakeTracker
@@ -78,6 +78,8 @@ def learn(
         raise Unsure(f"A {grid.cols}x{grid.rows} board is too small for Snake. Check --grid.")
     if not frames:
         raise Unsure("There are no frames to learn from. Give a few seconds of a game in play.")
+    if is_lone_screenshot(frames) and not corrections and shows_bent_snake(frames[0], grid):
+        return _from_still(frames[0], profile)
     insides = [(sample(frame, grid), frame.time) for frame in frames]
     reading = _best_reading(insides, _with_looks(profile, hollow=False))
     if reading is None:

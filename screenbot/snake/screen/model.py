@@ -146,7 +146,8 @@ class SnakeModel:
 
     def initial(self, costs: SnakeCosts, now: float | None) -> Iterator[tuple[Track, float]]:
         if shown := self.shown:
-            yield Track(shown.body, origin=next(self._origins)), MOTION.appear[0]
+            for body, prior in zip((shown.body, shown.body[::-1]), MOTION.appear, strict=True):
+                yield Track(body, steps=1, origin=next(self._origins)), prior
             return
         arrivals = costs.arrivals if len(costs.arrivals) <= MOTION.most_arrivals else set()
         followed, owned = self.followed or Track(()), None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from screenbot.devices import Frame
 from screenbot.errors import Unsure
 from screenbot.geometry import Cell, Grid
-from screenbot.snake.screen.torus import Torus, crosses_edge
+from screenbot.snake.screen.torus import Torus, crosses_edge, spans
 from screenbot.vision.background import BackgroundModel, Foreground
 from screenbot.vision.cells import board_image
 from screenbot.vision.empty_board import bare
@@ -51,20 +51,35 @@ class StillSnake:
     drawn: Foreground
 
 
-def still_snake(frame: Frame, grid: Grid) -> StillSnake:
-    """The largest thing that is no border. Raises `Unsure` unless its head can be told."""
-    samples, torus = sample(frame, grid), Torus(grid.cols, grid.rows)
+def shows_bent_snake(frame: Frame, grid: Grid) -> bool:
+    """Then it is no game that waits for its first key, though a part of it may look like one."""
+    cells, _, _ = _largest_thing(frame, grid)
+    return bool(cells) and min(spans(cells)) > 1
+
+
+def _largest_thing(frame: Frame, grid: Grid) -> tuple[set[Cell], int, Foreground]:
+    """Its cells if it could be a snake, how many things there are, and what is drawn."""
+    samples = sample(frame, grid)
     drawn = BackgroundModel(bare(samples)).subtract(samples)
     is_solid = (drawn.own > 0.5) & (drawn.bulk >= STILL.segment)
     solid = {cell for cell, yes in zip(drawn.cells, is_solid, strict=True) if yes}
     inner = {(x, y) for x, y in solid if 0 < x < grid.cols - 1 and 0 < y < grid.rows - 1}
-    groups = sorted(torus.groups(solid), key=lambda group: (bool(group & inner), len(group)))
-    if not 0 < len(groups) <= STILL.most_things or len(cells := groups[-1]) < STILL.shortest:
+    groups = list(Torus(grid.cols, grid.rows).groups(solid))
+    cells = max(groups, key=lambda group: (bool(group & inner), len(group)), default=set())
+    is_snake = len(groups) <= STILL.most_things and len(cells) >= STILL.shortest
+    if is_snake and np.median([drawn.offset[drawn.index[c]] for c in cells]) <= STILL.centred:
+        return cells, len(groups), drawn
+    return set(), len(groups), drawn
+
+
+def still_snake(frame: Frame, grid: Grid) -> StillSnake:
+    """The largest thing that is no border. Raises `Unsure` unless its head can be told."""
+    cells, things, drawn = _largest_thing(frame, grid)
+    if not cells:
         raise Unsure(NO_SNAKE)
-    if np.median([drawn.offset[drawn.index[cell]] for cell in cells]) > STILL.centred:
-        raise Unsure(NO_SNAKE)
-    if len(groups) == 1:  # its food may be touching it, and would pass for its head
+    if things == 1:  # its food may be touching it, and would pass for its head
         raise Unsure(NO_HEAD)
+    samples, torus = sample(frame, grid), Torus(grid.cols, grid.rows)
     course, odd = _course(frame, grid, cells, torus), _odd_one(mean_colours(samples), sorted(cells))
     if odd and not course:
         return StillSnake((odd, *torus.thread(odd, cells)), drawn)

@@ -268,3 +268,13 @@ def test_food_that_swells_as_it_appears_is_not_eaten_before_the_head_is_on_it():
         cv2.circle(frame.image, centre, radius, scene.look.food, -1)
         for _ in range(3):
             assert list(tracker.read(frame).body) == scene.body
+
+
+def test_a_line_drawn_over_the_board_is_neither_wall_nor_food():
+    scene, tracker = under_way()
+    before = tracker.read(scene.frame())
+    for frame in scene.film("^^>>"):
+        y = MARGIN + 10 * CELL + CELL // 2
+        cv2.line(frame.image, (MARGIN, y), (MARGIN + 9 * CELL, y), (255, 0, 255), 1)
+        seen = tracker.read(frame)
+    assert (seen.food, seen.walls) == (before.food, [])

@@ -16,6 +16,7 @@ from screenbot.profile import Board
 from screenbot.stages import Correction, Mark, NoBoard
 from screenbot.tetris.screen.game import GAME
 from screenbot.tetris.screen.profile import TetrisProfile
+from screenbot.tetris.screen.reading.alignment import aligned
 from screenbot.tetris.screen.reading.previews import read_panel
 from screenbot.tetris.screen.shapes import SHAPES
 from tests.support.fakes import FakeClock
@@ -228,3 +229,12 @@ def test_a_grid_that_is_half_a_cell_off_or_takes_in_the_floor_is_put_right(down,
     grid = GAME.learn(watched(game, rows=9), TetrisProfile(board=Board.of(rough)), ()).grid
     assert grid.rows == 20
     assert grid.box.pixels() == pytest.approx(game.grid.box.pixels(), abs=1)
+
+
+def test_rows_that_a_sliding_piece_cannot_measure_are_made_square():
+    grid, frames = Grid(Box(20, 20, 200, 400), 10, 20), []
+    for top in range(60, 330, 57):
+        image = np.zeros((460, 240, 3), np.uint8)
+        image[top : top + 40, 100:140] = 220
+        frames.append(Frame(image))
+    assert aligned(frames, Grid(Box(20, 28, 200, 392), 10, 20)) == grid

@@ -40,7 +40,7 @@ class Pace:
         if given == GEARS[1]:  # it was reached by trial, so the top gear has failed before
             self._trial_after[0] = LONGEST_WAIT
         self._clean, self._on_trial = 0, False
-        self._proven = self._gear, self.pauses.copy()
+        self._proven = self._gear, self._on_trial, self.pauses.copy()
         """The gear and the pauses at the last move that worked."""
         self._misses: deque[bool] = deque(maxlen=RECENT)
         self._history = [deque[bool](maxlen=HISTORY) for _ in self._gears]
@@ -71,10 +71,11 @@ class Pace:
     def worked(self) -> None:
         self._misses.append(False)
         self._history[self._gear].append(False)
-        self._clean, self._proven = self._clean + 1, (self._gear, self.pauses.copy())
+        self._clean += 1
         self._on_trial &= self._clean < PROBATION
         if self._gear and self._clean >= self._trial_after[self._gear - 1]:
             self._shift(-1)
+        self._proven = self._gear, self._on_trial, self.pauses.copy()
 
     def fell_short(self) -> None:
         self._misses.append(True)
@@ -89,7 +90,8 @@ class Pace:
 
     def revert(self) -> None:
         """The latest misses were those of a game that got no keys."""
-        self._gear, self.pauses = self._proven[0], self._proven[1].copy()
+        self._gear, self._on_trial, pauses = self._proven
+        self.pauses = pauses.copy()
         self._misses.clear()
 
     def overshot(self) -> None:

@@ -1,0 +1,113 @@
+"""A board that moves, is zoomed or is covered is followed or refused, and never misread."""
+
+import functools
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from screenbot.calibrate.fit import Hints, fit
+from screenbot.devices import Frame
+from screenbot.games import game_of
+from screenbot.geometry import Box, Grid
+from screenbot.loop.reader import COVERED, GONE, Reader
+from screenbot.stages import NoBoard
+from screenbot.storage.profiles import load_profile, save_profile
+from screenbot.vision.outline import Outline, learn_edges
+from tests.vision.locate.scenes import Scene, error_of
+
+SCENES = {
+    "snake": Scene("snake", Grid(Box(80, 100, 340, 300), 17, 15), ground="checker"),
+    "tetris": Scene("tetris", Grid(Box(200, 60, 200, 400), 10, 20), ground="lines"),
+}
+kinds = pytest.mark.parametrize("kind", SCENES)
+
+
+@functools.cache
+def calibrated(kind):
+    game, frames = game_of(kind), [replace(f, time=None) for f in SCENES[kind].frames(18)]
+    return game, fit(game, frames[:12], game.profile_type(game=kind), Hints()), frames
+
+
+def moved(frame, zoom, right, down):
+    matrix = np.array([[zoom, 0, right + (zoom - 1) / 2], [0, zoom, down + (zoom - 1) / 2]])
+    size = frame.image.shape[1::-1]
+    image = cv2.warpAffine(frame.image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    return replace(frame, image=image)
+
+
+def pictures(reader, frames):
+    for frame in frames:
+        seen = reader.read(frame)
+        if (isinstance(seen, NoBoard) or reader.is_adrift) and reader.search(frame):
+            seen = reader.read(frame)
+        yield seen if isinstance(seen, NoBoard) else seen.picture()
+
+
+@kinds
+@pytest.mark.parametrize(
+    "change", [(1, 70, 100), (1, 0, -13), (1, 20, 0), (1, 8, 0), (0.8, 40, 0), (1.25, 0, -20)]
+)
+@pytest.mark.parametrize("onset", [0, 12], ids=["before play", "in play"])
+def test_a_moved_board_is_read_as_if_it_had_stayed(kind, change, onset):
+    game, profile, frames = calibrated(kind)
+    reader, later = Reader(game, profile), [moved(frame, *change) for frame in frames[onset:]]
+    read = list(pictures(reader, frames[:onset] + later))
+    assert read[3:] == list(pictures(Reader(game, profile), frames))[3:]
+    zoom, right, down = change
+    left, top, width, height = (zoom * n for n in SCENES[kind].grid.box.pixels())
+    place = replace(SCENES[kind].grid, box=Box(left + right, top + down, width, height))
+    assert error_of(reader.profile.grid, place) <= 1
+
+
+@kinds
+def test_a_notification_over_a_corner_is_refused_until_it_goes(kind):
+    game, profile, frames = calibrated(kind)
+    covered, box = Frame(frames[12].image.copy()), profile.grid.box
+    covered.cropped(Box(box.right - 70, box.bottom - 70, 300, 110)).image[:] = (120, 130, 250)
+    *_, hidden, shown = pictures(Reader(game, profile), [*frames[:12], covered, frames[13]])
+    assert hidden == COVERED
+    assert not isinstance(shown, NoBoard)
+
+
+@kinds
+def test_a_board_that_has_gone_is_named_as_such_and_a_dimmed_one_has_not_moved(kind):
+    game, profile, frames = calibrated(kind)
+    reader = Reader(game, profile)
+    blank, dimmed = Frame(np.full_like(frames[0].image, 90)), Frame(frames[0].image // 2)
+    assert next(pictures(reader, [blank])) == GONE
+    assert next(pictures(reader, [dimmed])) != GONE
+    assert reader.profile.board == profile.board
+
+
+def test_a_swaying_board_is_moved_only_once_it_rests():
+    game, profile, frames = calibrated("tetris")
+    reader = Reader(game, profile)
+    for tenths, down in enumerate([0, *range(5, 30)]):
+        reader.read(moved(replace(frames[0], time=tenths / 10), 1, 0, down))
+    assert reader.profile.board == profile.board
+    for tenths in range(26, 50):
+        reader.read(moved(replace(frames[0], time=tenths / 10), 1, 0, 29))
+    assert reader.profile.board.top == profile.board.top + 29
+
+
+def test_a_profile_without_edges_is_checked_against_the_screen():
+    game, profile, frames = calibrated("tetris")
+    reader = Reader(game, profile.changed(edges=None))
+    list(pictures(reader, [moved(frames[14], 1, 8, 0)]))
+    assert reader.profile.board.left == pytest.approx(profile.board.left + 8, abs=1)
+
+
+def test_a_board_with_no_frame_is_refused_once_blocks_lie_beside_it():
+    grid, image = Grid(Box(100, 20, 100, 200), 10, 20), np.zeros((260, 300, 3), np.uint8)
+    image[200:220, 170:200] = 200
+    outline = Outline(learn_edges([Frame(image)], grid))
+    assert outline.check(Frame(image), grid) == (0, False)
+    assert outline.check(moved(Frame(image), 1, 20, 0), grid) == (0, True)
+
+
+def test_edges_are_saved_with_the_profile(tmp_path):
+    _, profile, _ = calibrated("snake")
+    save_profile(profile, tmp_path / "mine.toml")
+    assert load_profile(tmp_path / "mine.toml").edges == profile.edges is not None
