@@ -67,7 +67,9 @@ class Edges(Table):
         min_length=4, max_length=4, description="Of that line, or 0 if none shows"
     )
     plain: tuple[bool, ...] = Field(
-        min_length=4, max_length=4, description="Whether the page beside it is of one colour"
+        min_length=4,
+        max_length=4,
+        description="Whether that line, or with no frame the page, is unbroken",
     )
     colours: tuple[Pixels, ...] = Field(
         min_length=4, max_length=4, description="Across the side, outwards, as BGR in hex"

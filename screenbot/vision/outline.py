@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame
+from screenbot.devices import Frame, Image
 from screenbot.geometry import Box, Grid
 from screenbot.profile import Edges
 
@@ -31,6 +31,7 @@ class OutlineParameters:
     bold: int = 60  # contrast from which edges count alike
     faintest: float = 4.0  # mean contrast of a side that shows
     drawn: float = 0.45  # share of its sections that must have an edge
+    unbroken: float = 0.9  # that share, for a gap in it to mean anything. A line may be dotted
     lost: float = 0.3  # share of its contrast, below which a side has gone. A veil leaves more
     slack: float = 0.08  # cells by which an edge may be off
     flat: int = 10  # contrast within something that covers an edge
@@ -50,7 +51,11 @@ def sections(frame: Frame, boxes: Floats, offsets: Floats, count: int = OUTLINE.
 
     `offsets` are pixels outwards: one row for all boxes, or one for each.
     """
-    boxes = boxes - np.tile(frame.origin, 2).astype(np.float32) - 0.5  # OpenCV's pixel centres
+    return _sampled(frame, _places(frame.origin, boxes, offsets, count)).astype(np.float32)
+
+
+def _places(origin: tuple[int, int], boxes: Floats, offsets: Floats, count: int) -> Floats:
+    boxes = boxes - np.tile(origin, 2).astype(np.float32) - 0.5  # OpenCV's pixel centres
     shares = ((np.arange(count, dtype=np.float32) + 0.5) / count)[:, None]
     outward = np.broadcast_to(offsets + 0.5, (len(boxes), offsets.shape[-1]))[:, None]
     places = np.empty((2, len(boxes), 4, count, offsets.shape[-1]), np.float32)
@@ -59,9 +64,13 @@ def sections(frame: Frame, boxes: Floats, offsets: Floats, count: int = OUTLINE.
         axis, other = side % 2, 1 - side % 2
         places[axis, :, side] = ends[side] + (outward if side >= 2 else -outward)
         places[other, :, side] = ends[other] + shares * (ends[other + 2] - ends[other])
-    x, y = places.reshape(2, len(boxes), -1)
+    return places
+
+
+def _sampled(frame: Frame, places: Floats) -> Image:
+    x, y = places.reshape(2, places.shape[1], -1)
     colours = cv2.remap(frame.image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return colours.reshape(*places.shape[1:], 3).astype(np.float32)
+    return np.asarray(colours.reshape(*places.shape[1:], 3), np.uint8)
 
 
 def corners(box: Box) -> Floats:
@@ -86,9 +95,12 @@ def learn_edges(frames: Sequence[Frame], grid: Grid) -> Edges | None:
     contrasts[contrasts < OUTLINE.faintest] = 0
     places, strengths = contrasts.argmax(axis=1), contrasts.max(axis=1)
     means = np.rint(colours.mean(axis=1)).astype(np.uint8)
-    plain = ~np.any([_marks(frame, grid, means[:, -1]) for frame in chosen], axis=0)
-    if np.count_nonzero(strengths) < 2 and not plain.any():
-        return None
+    if np.count_nonzero(strengths) >= 2:
+        plain = (steps[range(4), :, places] > OUTLINE.flat).mean(axis=1) >= OUTLINE.unbroken
+    else:
+        plain = ~np.any([_marks(frame, grid, means[:, -1]) for frame in chosen], axis=0)
+        if not plain.any():
+            return None
     return Edges(
         width=round(grid.box.width, 2),
         offsets=tuple((offsets[places] + 1).astype(int).tolist()),
@@ -124,7 +136,9 @@ class Outline:
         self.contrasts = np.array(edges.contrasts, np.float32)
         self.shows = self.contrasts > 0
         self.is_framed = bool(self.shows.sum() >= 2)
-        self._plain = np.array(edges.plain) & [True, False, True, True]  # pieces come from above
+        self._plain = np.array(edges.plain) & [True, self.is_framed, True, True]  # pieces come in
+        self._layout: tuple[object, Floats] | None = None
+        self._last: tuple[bytes, tuple[int, bool]] = b"", (0, False)
         colours = [np.frombuffer(bytes.fromhex(side), np.uint8) for side in edges.colours]
         self._colours = np.array(colours, np.float32).reshape(4, -1, 3)
         self._span = np.arange(self._colours.shape[1], dtype=np.float32) - OUTLINE.inside
@@ -158,15 +172,25 @@ class Outline:
         zoom, cell = grid.box.width / self.width, min(grid.cell_width, grid.cell_height)
         slack, inside = max(1, round(OUTLINE.slack * cell)), round(cell / 2) + 2
         places = np.rint(self.offsets * zoom).astype(int) + inside
-        offsets = np.arange(places.max() + slack + 4, dtype=np.float32) - inside
-        colours = sections(frame, corners(grid.box), offsets)[0]
+        if self._layout is None or self._layout[0] != (grid, frame.origin):
+            offsets = np.arange(places.max() + slack + 4, dtype=np.float32) - inside
+            layout = _places(frame.origin, corners(grid.box), offsets, OUTLINE.sections)
+            self._layout = (grid, frame.origin), layout
+        pixels = _sampled(frame, self._layout[1])[0]
+        if (shown := pixels.tobytes()) != self._last[0]:  # few frames change at the edges
+            self._last = shown, self._judged(pixels.astype(np.float32), grid, places, slack)
+        return self._last[1]
+
+    def _judged(
+        self, colours: Floats, grid: Grid, places: NDArray[np.intp], slack: int
+    ) -> tuple[int, bool]:
         lost, is_covered = 0, False
         for side in np.flatnonzero(self.shows).tolist():
             place = places[side]
             steps = _steps(colours[side, :, max(0, place - slack - 1) : place + slack + 2])
             if steps.mean(axis=0).max() < OUTLINE.lost * self.contrasts[side]:
                 lost += 1
-            elif (is_open := steps.max(axis=1) <= OUTLINE.flat).sum() > 1:
+            elif self._plain[side] and (is_open := steps.max(axis=1) <= OUTLINE.flat).sum() > 1:
                 cells = grid.cols if side % 2 else grid.rows
                 is_covered |= self._is_covered(side, colours[side, :, : place + 4], is_open, cells)
         return lost, is_covered

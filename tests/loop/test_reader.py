@@ -111,3 +111,13 @@ def test_edges_are_saved_with_the_profile(tmp_path):
     _, profile, _ = calibrated("snake")
     save_profile(profile, tmp_path / "mine.toml")
     assert load_profile(tmp_path / "mine.toml").edges == profile.edges is not None
+
+
+def test_the_gaps_of_a_dotted_frame_are_no_cover():
+    grid, image = Grid(Box(20, 20, 200, 110), 20, 11), np.full((150, 240, 3), 110, np.uint8)
+    image[:, :60] = 70  # a shadow
+    dotted = image.copy()
+    cv2.rectangle(dotted, (18, 18), (221, 131), (10, 10, 10), 2)
+    dotted[:, 28:52] = image[:, 28:52]
+    frame = Frame(dotted)
+    assert Outline(learn_edges([frame], grid)).check(frame, grid) == (0, False)

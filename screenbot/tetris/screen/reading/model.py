@@ -295,9 +295,9 @@ class TetrisModel:
 
 def _drawn(track: Track, drawing: Drawing, poses: tuple[Pose, ...], now: float | None) -> Track:
     run = track.run + (bool(track.poses) and poses != track.poses)
-    counts = (now, run, track.life, track.lines, track.locks, track.locked, track.unlocked)
-    masks = (track.stack, drawing.piece, drawing.ghost, drawing.blur, track.fading)
-    return Track(*masks, poses, *counts)
+    piece, ghost, blur = drawing[:3]
+    counts = (run, track.life, track.lines, track.locks, track.locked, track.unlocked)
+    return Track(track.stack, piece, ghost, blur, track.fading, poses, now, *counts)
 
 
 def _age(track: Track, now: float | None) -> float:
