@@ -28,7 +28,7 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         self._reader, self._screen, self._clock = reader, screen, clock
         self._view = reader.profile.view
         self._previous: Frame | None = None
-        self._refresh_at = self._search_at = -math.inf
+        self.searched_at = self._refresh_at = self._search_at = -math.inf
         self._pressed: list[str] = []
         self._grid, self._was_adrift, self._misses = reader.profile.grid, False, 0
 
@@ -69,7 +69,7 @@ class BoardCapture(Generic[ProfileT, EstimateT]):
         return frame if on_screen else None  # the rest of the screen is never recorded
 
     def _search(self) -> None:
-        began = self._clock.now()
+        self.searched_at = began = self._clock.now()
         if self._reader.search(
             self._screen.grab(self._screen.bounds, self._reader.profile.grid.box)
         ):

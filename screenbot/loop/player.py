@@ -153,7 +153,8 @@ class Player(Generic[ProfileT, EstimateT]):
         keys += self._restarter.act(profile.restart, board)
         self._capture.note_keys(keys)
         self._turned_at = now = self._clock.now()
-        self._scroll_back.act(board, now, is_shown=not isinstance(seen, NoBoard))
+        is_shown = not isinstance(seen, NoBoard)
+        self._scroll_back.act(board, now, self._capture.searched_at, is_shown=is_shown)
         obstacle, has_moved = self._keys.obstacle, board != before
         return Moment(now, profile, frame, seen, status, keys, obstacle, ended, has_moved, learnt)
 

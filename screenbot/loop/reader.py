@@ -16,6 +16,7 @@ from screenbot.vision.registration import REACH
 OVERHANG_CELLS = 0.3  # a board at the screen's edge may be measured a little past it
 COVER_SECONDS = 0.3  # for which a game's own banner may lie across the board's edge
 RETRY_SECONDS = 0.5  # between searches of a frame in which the same sides are still missing
+RESTING_LOOKS = 3  # in a row, that must find a board at one place within reach of its sway
 GONE = NoBoard("its edges are not at their place: it has moved, or is hidden")
 COVERED = NoBoard("something lies across its edge, such as a notification or another window")
 
@@ -43,7 +44,8 @@ class Reader(Generic[ProfileT, EstimateT]):
         self._last_box: Box | None = None
         self._refinder: Refinder[ProfileT] | None = None
         self._near_at = self._uncovered_at = -math.inf
-        self._swayed_to: Box | None = None
+        self._found: list[Box] = []
+        """Where the last searches found it, if they agree."""
         self._searched = 0, -math.inf
         """The sides that were missing at the last search of a frame, and its time."""
 
@@ -87,7 +89,7 @@ class Reader(Generic[ProfileT, EstimateT]):
         lost, is_covered = outline.check(frame, self.profile.grid)
         now = math.inf if frame.time is None else frame.time
         if not lost:
-            self._near_at, self._searched, self._swayed_to = now, (0, now), None
+            self._near_at, self._searched, self._found = now, (0, now), []
         elif not self._is_swaying(now) and self._look_nearby(outline, frame, lost, now):
             lost, is_covered = outline.check(frame, self.profile.grid)
         self.is_adrift = bool(lost) and not self._is_swaying(now)
@@ -100,23 +102,26 @@ class Reader(Generic[ProfileT, EstimateT]):
         return now - self._near_at < self._game.sway_seconds
 
     def _look_nearby(self, outline: Outline, frame: Frame, lost: int, now: float) -> bool:
-        """True if the board has moved within this frame. One that sways must come to rest first."""
+        """True if the board has moved within this frame."""
         if self._searched[0] == lost and now - self._searched[1] < RETRY_SECONDS:
             return False
         self._searched = lost, now
         box = find_outline(outline, frame, self.profile.grid.box, may_zoom=False)
-        may_sway = self._game.sway_seconds and math.isfinite(now - self._near_at)
-        if box and may_sway and box != self._swayed_to and self._is_near(box):
-            self._near_at, self._swayed_to = now, box
-            return False
-        return self._follow(box, frame)
+        has_moved = self._follow(box, frame)
+        if box and not has_moved and self._is_near(box):
+            self._near_at = now
+        return has_moved
 
     def _is_near(self, box: Box) -> bool:
         grid = self.profile.grid
         return grid.box.grown(REACH * grid.cell_height).contains(box)
 
     def _follow(self, box: Box | None, frame: Frame) -> bool:
+        self._found = [] if box is None else [*(b for b in self._found if b == box), box]
         if box is None or box == self.profile.grid.box:
+            return False
+        may_sway = self._game.sway_seconds and math.isfinite(self._near_at)
+        if may_sway and len(self._found) < (RESTING_LOOKS if self._is_near(box) else 2):
             return False
         if is_held := holds_board(frame.box, self.profile.moved_to(box)):
             self.move(box)

@@ -7,7 +7,7 @@ from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.scrolling_screen import ScrollingScreen
 
 SCROLLED_SECONDS = 0.6  # within which a board that goes after a scroll went because of it
-NOTCH_SECONDS = 0.4  # for the page to come to rest, and be searched
+NOTCH_SECONDS = 0.3  # for the page to come to rest
 MOST_NOTCHES = 16  # more than a whole screen
 
 
@@ -24,8 +24,10 @@ class ScrollBack:
         """Whether the board went as the page scrolled."""
         return bool(self._notches) or self._screen.scrolled_at > self._shown_at - SCROLLED_SECONDS
 
-    def act(self, board: Box, now: float, *, is_shown: bool) -> None:
-        is_at_rest = now - max(self._turned_at, self._screen.scrolled_at) > NOTCH_SECONDS
+    def act(self, board: Box, now: float, searched_at: float, *, is_shown: bool) -> None:
+        """A page at rest is searched before the next notch, which might go past the board."""
+        rested_at = max(self._turned_at, self._screen.scrolled_at) + NOTCH_SECONDS
+        is_at_rest = (now if is_shown else searched_at) > rested_at
         if is_shown:
             self._shown_at, self._notches = now, 0 if is_at_rest else self._notches
         elif is_at_rest and self.is_due and self._notches < MOST_NOTCHES:

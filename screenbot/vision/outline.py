@@ -33,6 +33,7 @@ class OutlineParameters:
     drawn: float = 0.45  # share of its sections that must have an edge
     unbroken: float = 0.9  # that share, for a gap in it to mean anything. A line may be dotted
     lost: float = 0.3  # share of its contrast, below which a side has gone. A veil leaves more
+    minor: float = 0.2  # share of the boldest side's contrast, below which a side says little
     slack: float = 0.08  # cells by which an edge may be off
     flat: int = 10  # contrast within something that covers an edge
     foreign: int = 12  # its least contrast with both the board and the page
@@ -184,16 +185,17 @@ class Outline:
     def _judged(
         self, colours: Floats, grid: Grid, places: NDArray[np.intp], slack: int
     ) -> tuple[int, bool]:
-        lost, is_covered = 0, False
+        lost, is_covered = np.zeros(4, np.bool_), False
         for side in np.flatnonzero(self.shows).tolist():
             place = places[side]
             steps = _steps(colours[side, :, max(0, place - slack - 1) : place + slack + 2])
             if steps.mean(axis=0).max() < OUTLINE.lost * self.contrasts[side]:
-                lost += 1
+                lost[side] = True
             elif self._plain[side] and (is_open := steps.max(axis=1) <= OUTLINE.flat).sum() > 1:
                 cells = grid.cols if side % 2 else grid.rows
                 is_covered |= self._is_covered(side, colours[side, :, : place + 4], is_open, cells)
-        return lost, is_covered
+        is_bold = self.contrasts >= OUTLINE.minor * self.contrasts.max()
+        return int((lost & is_bold).sum() or lost.sum()), is_covered
 
     def _is_covered(self, side: int, lines: Floats, is_open: NDArray[np.bool_], cells: int) -> bool:
         beyond = min(len(self._span) - 1, int(self.offsets[side]) + OUTLINE.inside + 3)

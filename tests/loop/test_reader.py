@@ -87,7 +87,7 @@ def test_a_swaying_board_is_moved_only_once_it_rests():
     for tenths, down in enumerate([0, *range(5, 30)]):
         reader.read(moved(replace(frames[0], time=tenths / 10), 1, 0, down))
     assert reader.profile.board == profile.board
-    for tenths in range(26, 50):
+    for tenths in range(26, 60):
         reader.read(moved(replace(frames[0], time=tenths / 10), 1, 0, 29))
     assert reader.profile.board.top == profile.board.top + 29
 
@@ -121,3 +121,13 @@ def test_the_gaps_of_a_dotted_frame_are_no_cover():
     dotted[:, 28:52] = image[:, 28:52]
     frame = Frame(dotted)
     assert Outline(learn_edges([frame], grid)).check(frame, grid) == (0, False)
+
+
+def test_a_faint_side_adds_nothing_to_a_bold_one_that_has_gone():
+    grid, image = Grid(Box(100, 40, 100, 200), 10, 20), np.zeros((300, 300, 3), np.uint8)
+    image[38:242, 98:202] = 200
+    image[38:240, 100:200] = 8
+    outline = Outline(learn_edges([Frame(image)], grid))
+    assert outline.shows.all()
+    assert outline.check(moved(Frame(image), 1, 0, 6), grid) == (1, False)
+    assert outline.check(moved(Frame(image), 1, 6, 0), grid)[0] == 2

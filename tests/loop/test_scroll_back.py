@@ -19,7 +19,8 @@ def test_the_wheel_turns_until_the_board_shows(scrolled_at, back_after, notches)
     screen = SimpleNamespace(scrolled_at=scrolled_at, way=-1, watch=lambda now, way: None)
     scroll_back = ScrollBack(screen, SimpleNamespace(scroll=lambda n, board: turned.append(n)))
     for now in (n / 10 for n in range(10, 300)):
-        scroll_back.act(Box(0, 0, 9, 9), now, is_shown=now == 1 or len(turned) >= back_after)
+        is_shown = now == 1 or len(turned) >= back_after
+        scroll_back.act(Box(0, 0, 9, 9), now, now // 0.5 * 0.5, is_shown=is_shown)
     assert turned == [1] * notches
 
 

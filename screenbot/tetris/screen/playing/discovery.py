@@ -61,13 +61,16 @@ class KeyDiscovery:
     def has_searched(self) -> bool:
         return any(self._given.get(action) != key for key, action in self._tries)
 
-    def take_back(self, hidden_at: float) -> str | None:
+    def take_back(self, hidden_at: float, *, is_gone: bool) -> str | None:
         """The key on trial that has hidden the board then, by a pause or a scroll. Said once."""
-        tried_at, self._pause_key_at = self._pause_key_at, -math.inf
-        if not 0 <= hidden_at - tried_at < TRIALS.hiding or PAUSE_KEY in self._given.values():
+        is_to_blame = 0 <= hidden_at - self._pause_key_at < TRIALS.hiding
+        if not is_to_blame or PAUSE_KEY in self._given.values():
             return None
         trial = PAUSE_KEY, Action.HARD_DROP
         self._tries[trial] = _chances(trial)
+        if not is_gone:
+            return None
+        self._pause_key_at = -math.inf
         self._map.weigh(*trial, -LIMIT)
         return PAUSE_KEY
 

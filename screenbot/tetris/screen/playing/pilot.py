@@ -126,7 +126,7 @@ class TetrisPilot:
         has_ended = self._life.phase is not Phase.WAITING and now - self._shown_at > DEMO_SECONDS
         self._was_demo = has_ended and not has_answered and not controller.discovery.is_done
         is_gone = now - self._shown_at > GONE_SECONDS
-        key = controller.discovery.take_back(self._shown_at) if is_gone else None
+        key = controller.discovery.take_back(self._shown_at, is_gone=is_gone)
         if key or scheduler.sending or scheduler.is_holding:
             controller.abandon()
         scheduler.forget()
