@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from screenbot.devices import Frame
 from screenbot.geometry import Box, Cell
+from screenbot.goals import SURVIVE
 from screenbot.profile import Profile, Restart
 
 
@@ -82,6 +83,8 @@ class Status:
     note: str = ""
     counts: Mapping[str, int] = field(default_factory=dict)
     """What else this kind of game counts over all lives, by its name in the summary."""
+    details: Mapping[str, object] = field(default_factory=dict)
+    """What else it shows of the present, such as the pieces to come."""
     key_due: float = math.inf
     """When a key is next to go down or up by the clock, so that the loop can be punctual."""
     doubts_grid: bool = False
@@ -128,6 +131,7 @@ Observer = Callable[[Moment], None]
 class PilotOptions:
     solver: str = "best"
     pieces_per_second: float | None = None
+    goal: str = SURVIVE
 
 
 ProfileT = TypeVar("ProfileT", bound=Profile)
@@ -234,6 +238,10 @@ class Game(Generic[ProfileT, EstimateT]):
     """Check a solver's name and compile its kernels, so that play does not wait for them."""
     explorer: Callable[[ProfileT], Explorer[ProfileT]] | None = None
     """Without one, calibration only watches."""
+    goals: Mapping[str, str] = field(default_factory=lambda: {SURVIVE: "best"})
+    """What it can be played for, each with its strongest solver."""
+    rare_actions: tuple[str, ...] = ()
+    """Those besides `usual_keys` that may be given a key."""
     panels: tuple[str, ...] = ()
     """The names of the boxes beside the board that it can read."""
     usual_size: tuple[int, int] | None = None
@@ -242,3 +250,7 @@ class Game(Generic[ProfileT, EstimateT]):
     """For which its tracker follows a board that has left its place, as one that sways does."""
     proving_score: int = 10
     """A life that scores this much shows that an automatic calibration is right."""
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return *self.usual_keys, *self.rare_actions

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from screenbot.cli import options
 
+MODES = {"sprint": "goal=40", "dig": "dig=100"}  # the page's options for each goal
+
 
 def demo(
     game: Annotated[str | None, Argument(metavar="[snake|tetris|versus]")] = None,
@@ -17,7 +19,8 @@ def demo(
         Option(metavar="NAME=VALUE,...", help="Options for the game's page, such as look=neon."),
     ] = None,
     profile: options.ProfileName = None,
-    solver: Annotated[str, Option(metavar="NAME", help="A solver, or module:name.")] = "best",
+    solver: options.Solver = None,
+    goal: options.Goal = "survive",
     private: Annotated[bool, Option("--private", help="Use a display of its own.")] = False,
     by_hand: Annotated[bool, Option("--by-hand", help="Only open the game, for you.")] = False,
     video: Annotated[
@@ -33,19 +36,17 @@ def demo(
     With no display it plays on a hidden one, and leaves a GIF.
     """
     from screenbot.cli.demo_run import Demo, open_for_a_person, page_query
-    from screenbot.cli.starting_point import base_profile
+    from screenbot.cli.starting_point import base_profile, pilot_options
     from screenbot.games import game_of
     from screenbot.loop.session import Request
-    from screenbot.stages import PilotOptions
 
     base = base_profile(game or (None if profile else "snake"), profile)
-    query = page_query(page or [])
+    piloting, query = pilot_options(base.game, goal, solver), page_query(page or [])
     if by_hand:
         open_for_a_person(base.game, query)
         return
     if not query and not base.keys:  # options can take keys away, and then the bot finds them
         base = base.changed(keys=dict(game_of(base.game).usual_keys))
-    request = Request(
-        base, options=PilotOptions(solver), seconds=seconds, games=games, record=record
-    )
+    request = Request(base, options=piloting, seconds=seconds, games=games, record=record)
+    query = "&".join(filter(None, (MODES.get(goal), query)))
     Demo(request, query, private, video, save, force).run(as_json=json)

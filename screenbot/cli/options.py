@@ -28,6 +28,13 @@ RestartKeys = Annotated[
     str | None,
     typer.Option(metavar="KEY,...", help="The keys that start the next game, after any click=X,Y."),
 ]
+Goal = Annotated[
+    str, typer.Option(metavar="NAME", help="survive, or in Tetris sprint, score or dig.")
+]
+Solver = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A solver, or module:name. By default, the goal's best."),
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 

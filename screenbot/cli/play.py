@@ -17,7 +17,8 @@ def play(
     grid: options.GridSize = None,
     keys: options.Keys = None,
     restart: options.RestartKeys = None,
-    solver: Annotated[str, Option(metavar="NAME", help="A solver, or module:name.")] = "best",
+    solver: options.Solver = None,
+    goal: options.Goal = "survive",
     seconds: Annotated[float | None, Option(metavar="N", help="Stop after this long.")] = None,
     games: Annotated[int | None, Option(metavar="N", help="Stop after this many games.")] = None,
     pps: Annotated[float | None, Option(metavar="N", help="At most N pieces a second.")] = None,
@@ -42,20 +43,19 @@ def play(
         print_summary,
         run_session,
     )
-    from screenbot.cli.starting_point import base_profile, parse_hints
+    from screenbot.cli.starting_point import base_profile, parse_hints, pilot_options
     from screenbot.desktop.browser import open_browser
     from screenbot.desktop.private_display import private_display
     from screenbot.errors import BadInput
     from screenbot.loop.player import Ending
     from screenbot.loop.scoreboard import Scoreboard
     from screenbot.loop.session import Outcome, Request
-    from screenbot.stages import PilotOptions
     from screenbot.storage.files import check_writable
     from screenbot.storage.last_seconds import losses_folder
     from screenbot.storage.profiles import find_profile
 
     base = base_profile(game, profile, keys, restart)
-    hints, piloting = parse_hints(region, grid), PilotOptions(solver, pps)
+    hints, piloting = parse_hints(region, grid), pilot_options(base.game, goal, solver, pps)
     losses = None if dry_run else losses_folder()
     request = Request(base, hints, piloting, seconds, games, record, losses, dry_run)
     if private and url is None:

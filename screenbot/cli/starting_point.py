@@ -6,8 +6,10 @@ from screenbot.calibrate.fit import Hints
 from screenbot.cli.options import parse_grid, parse_region
 from screenbot.errors import BadInput
 from screenbot.games import GAME_MODULES, game_of
+from screenbot.goals import solver_for
 from screenbot.keynames import key_name, parse_keys
 from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Profile, Restart
+from screenbot.stages import PilotOptions
 from screenbot.storage.profiles import load_profile
 
 
@@ -24,7 +26,7 @@ def base_profile(
     else:
         raise BadInput(f"Say what to play: --game {'|'.join(GAME_MODULES)}, or --profile.")
     if keys is not None:
-        base = base.changed(keys=parse_keys(keys, game_of(base.game).usual_keys), seek_keys=False)
+        base = base.changed(keys=parse_keys(keys, game_of(base.game).actions), seek_keys=False)
     if restart is not None:
         base = base.changed(restart=parse_restart(restart))
     return base
@@ -59,3 +61,11 @@ def parse_hints(region: str | None, grid: str | None) -> Hints:
             "Check that it is left, top, width, height, or zoom the page in."
         )
     return Hints(box, size)
+
+
+def pilot_options(
+    game: str, goal: str, solver: str | None, pieces_per_second: float | None = None
+) -> PilotOptions:
+    return PilotOptions(
+        solver_for(goal, game_of(game).goals, game, solver), pieces_per_second, goal
+    )

@@ -20,6 +20,12 @@ class Usual(NamedTuple):
 
 FOR_SURVIVAL = Usual("classic", "10x8", 10, 100_000)  # low, so that games end and can be compared
 FOR_STYLE = Usual("guideline", "10x20", 1, 500)
+USUAL = {
+    "attack": FOR_STYLE,
+    "sprint": FOR_STYLE,
+    "dig": Usual("guideline", "10x20", 3, 500),
+    "tetrises": Usual("console", "10x20", 4, 1000),
+}
 
 
 def train_tetris(
@@ -35,20 +41,18 @@ def train_tetris(
     generations: Annotated[int, typer.Option(help="In all, counting those already done.")] = 20,
     population: Annotated[int, typer.Option(help="Sets of weights in a generation.")] = 40,
     games: Annotated[
-        int | None, typer.Option(help="For each set. By default 10, or 1 for attack and sprint.")
+        int | None, typer.Option(help="For each set. By default, as suits the solver.")
     ] = None,
     rules: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME", help="By default classic, or guideline for attack and sprint."
-        ),
+        typer.Option(metavar="NAME", help="By default, those that the solver is for."),
     ] = None,
     grid: Annotated[
         str | None,
-        typer.Option(metavar="CxR", help="By default 10x8, or 10x20 for attack and sprint."),
+        typer.Option(metavar="CxR", help="By default 10x8, or 10x20 for aims besides survival."),
     ] = None,
     max_pieces: Annotated[
-        int | None, typer.Option(help="By default 100,000, or 500 for attack and sprint.")
+        int | None, typer.Option(help="By default 100,000, or 500 to 1,000 on 10x20.")
     ] = None,
     seed: tetris.Seed = 0,
     hold: tetris.Hold = None,
@@ -67,10 +71,10 @@ def train_tetris(
 
     check_range("--generations", generations, 1)
     kind, start = resolve(solver)
-    usual = FOR_STYLE if kind in ("attack", "sprint") else FOR_SURVIVAL
+    usual = USUAL.get(kind, FOR_SURVIVAL)
     cap = usual.max_pieces if max_pieces is None else max_pieces
     size = parse_grid(grid or usual.grid)
-    setting = Setting(rules or usual.rules, size, cap, hold, previews, bag, garbage)
+    setting = Setting(rules or usual.rules, size, cap, hold, previews, bag, garbage, kind == "dig")
     games = usual.games if games is None else games
     plan = Plan(kind, start, from_zero, setting, population, games, seed)
     check_writable(output, overwrite=True)

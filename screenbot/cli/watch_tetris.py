@@ -9,8 +9,10 @@ from screenbot.cli.options import parse_grid
 
 
 def watch_tetris(
-    solver: Annotated[str, typer.Option(metavar="NAME", help=tetris.SOLVER_HELP)] = "best",
+    solver: Annotated[str | None, typer.Option(metavar="NAME", help=tetris.SOLVER_HELP)] = None,
     rules: tetris.RuleSet = "guideline",
+    goal: tetris.Goal = "survive",
+    level: tetris.Level = None,
     grid: tetris.Grid = "10x20",
     seed: tetris.Seed = 0,
     max_pieces: Annotated[int | None, typer.Option(help="End a game after so many.")] = None,
@@ -22,12 +24,14 @@ def watch_tetris(
     seconds: Annotated[float | None, typer.Option(help="Stop after this long.")] = None,
 ) -> None:
     """Show a game of Tetris. Keys switch the solver and the speed."""
-    from screenbot.tetris.registry import SOLVERS, make_solver
+    from screenbot.goals import solver_for
+    from screenbot.tetris.registry import GOALS, SOLVERS, make_solver
     from screenbot.tetris.setting import Setting, check_range
     from screenbot.tetris.show import TetrisShow
     from screenbot.watch import watch
 
-    setting = Setting(rules, parse_grid(grid), max_pieces, hold, previews, bag, garbage)
+    solver, size = solver_for(goal, GOALS, "tetris", solver), parse_grid(grid)
+    setting = Setting(rules, size, max_pieces, hold, previews, bag, garbage, goal == "dig", level)
     check_range("--seed", seed, 0)
     make_solver(solver)
     watch(

@@ -27,6 +27,7 @@ class Scoreboard:
         self.reactions = Delays()
         self.missed_keys = 0
         self.counts: Mapping[str, int] = {}
+        self.details: Mapping[str, object] = {}
         self.seconds = 0.0
         self._score: int | None = None
         self._earlier: list[Life] = []
@@ -52,7 +53,7 @@ class Scoreboard:
 
     def note(self, status: Status) -> None:
         self.missed_keys = self._missed_before + status.missed_keys
-        before = self._counts_before
+        before, self.details = self._counts_before, status.details
         self.counts = {name: before.get(name, 0) + count for name, count in status.counts.items()}
         if status.phase is Phase.PLAYING:
             ended, self._ended = self._ended, None
@@ -79,5 +80,6 @@ class Scoreboard:
             "losses": sum(life.ending is Phase.LOST for life in self.lives),
             "missed_keys": self.missed_keys,
             **self.counts,
+            **self.details,
             "seconds": round(self.seconds, 1),
         }

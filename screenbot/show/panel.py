@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.text import Text
 
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.show.words import reaction, situation
+from screenbot.show.words import figures, reaction, situation
 from screenbot.stages import Mark, Moment, NoBoard, Plan, StateEstimate
 from screenbot.watch import draw
 
@@ -50,6 +50,7 @@ class Panel:
             ),
             Text(f"plan {status.plan.text or 'none'}", no_wrap=True, overflow="ellipsis"),
         ]
+        lines += [Text(figures(each)) for each in (status.details, scoreboard.counts) if each]
         if not isinstance(moment.seen, NoBoard):
             lines.append(draw(picture_with_plan(moment.seen, status.plan), self._console))
         return Group(*lines)

@@ -1,11 +1,14 @@
 """A session, put into words."""
 
+from collections.abc import Mapping
+
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.profile import Restart
 from screenbot.stages import Moment, NoBoard, Phase
 
 SCORES_SHOWN = 20
+LABELS = {"t_spins": "T-spins", "back_to_backs": "back-to-backs", "pieces_per_s": "pieces/s"}
 PHASES = {
     Phase.WAITING: "Waiting for the game to begin.",
     Phase.PLAYING: "Playing.",
@@ -45,6 +48,16 @@ def reaction(scoreboard: Scoreboard) -> str:
     return "none yet" if median is None else f"{median:g} ms median, {worst:g} ms at p99"
 
 
+def label(name: str) -> str:
+    """From a name in the JSON."""
+    return LABELS.get(name, name)
+
+
+def figures(values: Mapping[str, object]) -> str:
+    shown = {n: "".join(v) or None if isinstance(v, list) else v for n, v in values.items()}
+    return "   ".join(f"{label(n)} {'none' if v is None else v}" for n, v in shown.items())
+
+
 def summary(scoreboard: Scoreboard, ending: Ending) -> str:
     scores = [
         f"{life.score}{' (won)' if life.ending is Phase.WON else ''}" for life in scoreboard.lives
@@ -56,7 +69,10 @@ def summary(scoreboard: Scoreboard, ending: Ending) -> str:
             f"Best score   {scoreboard.best}",
             f"Scores       {earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
             f"Missed keys  {scoreboard.missed_keys}",
-            *(f"{name.capitalize():13}{count}" for name, count in scoreboard.counts.items()),
+            *(
+                f"{label(name).capitalize():12} {count}"
+                for name, count in scoreboard.counts.items()
+            ),
             f"Reaction     {reaction(scoreboard)}",
             f"Time         {scoreboard.seconds:.0f} s",
         ]

@@ -40,7 +40,7 @@ def parse_profile(text: str) -> Profile:
         raise BadInput(f"{game.kind} has no panel called {name!r}. {cure}")
     restart = profile.restart
     return profile.changed(
-        keys=key_map(profile.keys.items(), game.usual_keys),
+        keys=key_map(profile.keys.items(), game.actions),
         panels=panels,
         restart=Restart(click=restart.click, keys=tuple(map(key_name, restart.keys))),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels.base import Ints
 from screenbot.tetris.pieces import PIECES, Piece
-from screenbot.tetris.rules import Action, Placement, Rules, State, can_spawn, lock
+from screenbot.tetris.rules import Action, Outcome, Placement, Rules, State, can_spawn, lock
 
 Seed = int | tuple[int, ...]
 BATCH = 4096
@@ -23,6 +23,9 @@ class Score:
     keys: int = 0
     """Hold and the drop count as one each."""
     topped_out: bool = False
+    tetrises: int = 0
+    points: int = 0
+    """Under console rules."""
 
 
 class Game:
@@ -42,6 +45,10 @@ class Game:
         piece, *queue = (self._draw() for _ in range(rules.previews + 1))
         self.state = State(board or Board.empty(), piece, tuple(queue), hold, bag=self._bag)
 
+    @property
+    def is_over(self) -> bool:
+        return self.score.topped_out
+
     def play(self, placement: Placement | None) -> None:
         """Lock a placement and bring the next piece. None gives up, as when nothing fits."""
         score = self.score
@@ -51,15 +58,20 @@ class Game:
             return
         score.pieces += 1
         score.lines += after.lines
+        score.tetrises += after.lines == 4
         score.attack += after.attack
         score.keys += len(placement.keys) + placement.hold + 1
         revealed = [self._draw() for _ in range(self.rules.previews + 1 - len(after.queue))]
-        if self._garbage and score.pieces % self._garbage == 0:
-            board = after.board.with_garbage(int(self._gaps.integers(after.board.width)))
-            score.topped_out = board.stack_height > board.height and not self.rules.hidden_rows
-            after = after._replace(board=board)
+        board = self._with_garbage(placement, after)
+        score.topped_out = board.stack_height > board.height and not self.rules.hidden_rows
+        after = after._replace(board=board)
         self.state = after.next_state(*revealed, bag=self._bag)
         score.topped_out |= not can_spawn(self.rules, after.board, self.state.piece)
+
+    def _with_garbage(self, placement: Placement, after: Outcome) -> Board:
+        if self._garbage and self.score.pieces % self._garbage == 0:
+            return after.board.with_garbage(int(self._gaps.integers(after.board.width)))
+        return after.board
 
     def _draw(self) -> Piece:
         piece = next(self._pieces)

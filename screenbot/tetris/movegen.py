@@ -66,7 +66,7 @@ def open_drops(rules: Rules, piece: Piece, width: int) -> Ints:
 
 
 def can_tuck(rules: Rules) -> bool:
-    return rules.reach is Reach.TUCKS and Action.SOFT_DROP in rules.actions
+    return rules.reach in (Reach.LANDINGS, Reach.TUCKS) and Action.SOFT_DROP in rules.actions
 
 
 def _given(board: Board, candidates: Sequence[Placement]) -> Options:
@@ -87,7 +87,9 @@ def _landings(rules: Rules, board: Board, piece: Piece, position: Position | Non
     if rules.reach is Reach.ABOVE:
         return _from_above(board, _open_drops(turns, rules.actions, board.width))
     start = position or turns.start(board.width)
-    return _search(board, turns, rules.actions, start, can_tuck(rules), rules.timing)
+    drop = reach.FULL_DROP if rules.reach is Reach.LANDINGS else reach.ROW_DROP
+    drop = drop if can_tuck(rules) else reach.NO_DROP
+    return _search(board, turns, rules.actions, start, drop, rules.timing)
 
 
 def _from_above(board: Board, drops: _Landings) -> _Landings:
@@ -105,7 +107,7 @@ def _open_drops(turns: Turns, actions: frozenset[Action], width: int) -> _Landin
     start = Position(column, -corner(turns.shapes[state])[1], state)
     if not board.fits(turns.cells(start)):  # measured on a wider board
         start = replace(turns, spawn=None).start(width)
-    found = _search(board, turns, actions, start, tucks=False, timing=None)
+    found = _search(board, turns, actions, start, reach.NO_DROP, timing=None)
     found.moves[:, base.Y] = base.FROM_ABOVE
     found.moves.flags.writeable = False
     return found
@@ -116,7 +118,7 @@ def _search(
     turns: Turns,
     actions: frozenset[Action],
     start: Position,
-    tucks: bool,
+    soft_drop: int,
     timing: Timing | None,
 ) -> _Landings:
     search = _search_space()
@@ -128,7 +130,7 @@ def _search(
     moves = np.empty((base.MAX_MOVES // 2, base.MOVE_FIELDS), np.int64)
     count = reach.find_landings(
         search, piece_table(turns, actions), base.padded(board.columns), board.width,
-        place, tucks, float(rows_a_key), float(lock_rows), moves,
+        place, soft_drop, float(rows_a_key), float(lock_rows), moves,
     )  # fmt: skip
     trails = search["trail"][0, : search["steps"][0]].copy()
 

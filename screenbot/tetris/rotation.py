@@ -1,7 +1,7 @@
 """Rotation systems, as data: SRS, classic, or whatever was measured in a game."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from screenbot.errors import BadInput
@@ -105,3 +105,13 @@ def _no_kicks(piece: Piece) -> Turns:
 SRS: RotationSystem = {piece: _srs(piece) for piece in Piece}
 NO_KICKS: RotationSystem = {piece: _no_kicks(piece) for piece in Piece}
 """The classic system: I, S and Z have two states, and a turn that does not fit fails."""
+
+_CONSOLE_SPAWNS = {
+    Piece.I: Position(3, -1),
+    **dict.fromkeys((Piece.O, Piece.S, Piece.Z), Position(4, 0)),
+    **dict.fromkeys((Piece.T, Piece.J, Piece.L), Position(4, -1, 2)),
+}
+CONSOLE_TURNS: RotationSystem = {
+    piece: replace(NO_KICKS[piece], spawn=spawn) for piece, spawn in _CONSOLE_SPAWNS.items()
+}
+"""The same on ten columns, with pieces that come in on the top row, flat side up."""

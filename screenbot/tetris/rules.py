@@ -8,7 +8,7 @@ from typing import NamedTuple
 from screenbot.errors import BadInput
 from screenbot.tetris.board import Board
 from screenbot.tetris.pieces import Piece, Shape, piece_of
-from screenbot.tetris.rotation import NO_KICKS, SRS, Position, RotationSystem
+from screenbot.tetris.rotation import CONSOLE_TURNS, NO_KICKS, SRS, Position, RotationSystem
 
 ROW_ATTACK = (0, 0, 1, 2, 4)
 SPIN_ATTACK_A_ROW = 2
@@ -32,6 +32,7 @@ class Reach(StrEnum):
 
     ABOVE = "above"  # any turn over any column, dropped from above however high the stack is
     DROPS = "drops"  # turn and shift from where the piece is, then drop
+    LANDINGS = "landings"  # and from where it lands: each soft drop goes all the way down
     TUCKS = "tucks"  # all that keys can reach, with soft drops, tucks and spins
 
 
@@ -89,6 +90,14 @@ CLASSIC = Rules(
     previews=0,
     bag=False,
 )
+CONSOLE = Rules(
+    CONSOLE_TURNS,
+    frozenset(Action) - {Action.HOLD, Action.HARD_DROP},
+    Reach.DROPS,
+    hidden_rows=False,
+    previews=1,
+    bag=False,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +126,7 @@ class Placement:
     piece: Piece
     cells: Shape
     keys: tuple[Action, ...] = ()
-    """A soft drop is one row. Neither hold nor the final drop is among them."""
+    """A soft drop is one row, but for `Reach.LANDINGS`. Hold and the final drop are left out."""
     hold: bool = False
     spin: Spin = Spin.NONE
 

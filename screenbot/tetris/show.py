@@ -21,7 +21,7 @@ class TetrisShow:
 
     @property
     def over(self) -> bool:
-        return self._game.score.topped_out or self._game.score.pieces == self._cap
+        return self._game.is_over or self._game.score.pieces == self._cap
 
     def step(self, solver: str) -> None:
         game = self._game
@@ -42,7 +42,8 @@ class TetrisShow:
         state, score = self._game.state, self._game.score
         parts = [f"{score.lines} lines", f"{score.pieces} pieces", f"{score.attack} attack"]
         if self.over:
-            return "   ".join([*parts, "topped out" if score.topped_out else "reached the cap"])
+            finish = "finished" if self._game.is_over else "reached the cap"
+            return "   ".join([*parts, "topped out" if score.topped_out else finish])
         parts.append(f"next {''.join((state.piece, *state.queue))}")
         return "   ".join([*parts, f"hold {state.hold}"] if state.hold else parts)
 

@@ -34,7 +34,8 @@ class Result:
 
 def play(setting: Setting, solver: Picker, seed: Seed) -> Result:
     """One game. Classic games run inside the kernel where they can, with the same result."""
-    if isinstance(solver, Survivor) and setting.rules == CLASSIC and not setting.garbage:
+    is_plain = setting.rules == CLASSIC and not (setting.garbage or setting.is_dig_race)
+    if isinstance(solver, Survivor) and is_plain:
         return _play_compiled(setting, solver, seed)
     return play_plainly(setting, solver, seed)
 
@@ -43,7 +44,7 @@ def play_plainly(setting: Setting, solver: Picker, seed: Seed) -> Result:
     game, cap, offered = setting.new_game(seed), setting.cap, solver.offered
     decisions: Counter[float] = Counter()
     began = time.thread_time()
-    while not game.score.topped_out and game.score.pieces < cap:
+    while not game.is_over and game.score.pieces < cap:
         asked = time.thread_time()
         placement = solver.choose(game.rules, game.state)
         decisions[float(f"{(time.thread_time() - asked) * 1000:.2g}")] += 1
@@ -84,14 +85,28 @@ def bench(
     results = play_all(
         partial(_play_named, setting, solver, move_ms), seeds, jobs=jobs, label=solver
     )
-    return {"solver": solver, **setting.as_json(), "seed": seed, **summary(results)}
+    return {"solver": solver, **setting.as_json(), "seed": seed, **summary(results)} | (
+        _console_summary([result.score for result in results]) if setting.is_console else {}
+    )
+
+
+def _console_summary(scores: Sequence[Score]) -> dict[str, Any]:
+    points = [score.points for score in scores]
+    mean, lines = Mean.of(points), sum(score.lines for score in scores)
+    return {
+        "mean_points": mean.value,
+        "points_error": mean.error,
+        "median_points": median(points),
+        "tetris_rate": _ratio(4 * sum(score.tetrises for score in scores), lines),
+    }
 
 
 def summary(results: Sequence[Result]) -> dict[str, Any]:
     scores = [result.score for result in results]
     lines, top_outs = [score.lines for score in scores], sum(s.topped_out for s in scores)
     pieces, seconds = sum(s.pieces for s in scores), sum(result.seconds for result in results)
-    mean = Mean.of(lines)
+    mean, length = Mean.of(lines), Mean.of([score.pieces for score in scores])
+    attack = Mean.of([_ratio(score.attack, score.pieces) for score in scores])
     return {
         "games": len(scores),
         "top_outs": top_outs,
@@ -103,7 +118,10 @@ def summary(results: Sequence[Result]) -> dict[str, Any]:
         "max_lines": max(lines),
         "total_lines": sum(lines),
         "total_pieces": pieces,
+        "mean_pieces": length.value,
+        "pieces_error": length.error,
         "attack_per_piece": _ratio(sum(score.attack for score in scores), pieces),
+        "attack_error": attack.error,
         "keys_per_line": _ratio(sum(s.keys for s in scores), sum(lines)) or None,
         "placements_per_s": _ratio(sum(result.offered for result in results), seconds),
         "pieces_per_s": _ratio(pieces, seconds),

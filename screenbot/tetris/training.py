@@ -16,14 +16,13 @@ import numpy as np
 from screenbot.bench import play_all
 from screenbot.errors import BadInput
 from screenbot.tetris.kernels.base import Floats
-from screenbot.tetris.registry import features, with_weights
+from screenbot.tetris.registry import BEAM_SOLVERS, features, with_weights
 from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.simulation import Result, play, rehearse
-from screenbot.tetris.solvers.attack import Attacker
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.weights import LARGEST_WEIGHT, Weights, checked, read_document
 
-FIXED = ("overflow", "attack")  # the one forbids, and the other sets the scale
+FIXED = ("overflow", "attack", "dug_rows")  # the first forbids, and the others set the scale
 LARGEST_POPULATION = 10_000
 ELITE_SHARE = 0.25
 SPREAD_SHARE, LEAST_SPREAD_SHARE = 0.25, 0.05  # of each weight, and of their mean size
@@ -51,6 +50,8 @@ class Plan:
 
     @property
     def measure(self) -> str:
+        if self.setting.is_dig_race or self.setting.is_console:
+            return "points" if self.setting.is_console else "pieces, negated"
         return {"attack": "attack a piece", "sprint": "keys a line, negated"}.get(
             self.kind, "lines"
         )
@@ -139,8 +140,8 @@ def next_generation(plan: Plan, progress: Progress, jobs: int | None = None) -> 
 
 
 def _solver(plan: Plan, weights: Weights) -> Picker:
-    if plan.kind == "attack":
-        return Attacker(weights, beam=TRAINING_BEAM)
+    if plan.kind in BEAM_SOLVERS:
+        return BEAM_SOLVERS[plan.kind](weights, beam=TRAINING_BEAM)
     return with_weights(plan.kind, weights)
 
 
@@ -152,6 +153,10 @@ def _fitness(plan: Plan, generation: int, weights: Weights) -> float:
 
 def _worth(plan: Plan, result: Result) -> float:
     score = result.score
+    if plan.setting.is_console:
+        return score.points
+    if plan.setting.is_dig_race:
+        return -(plan.setting.cap if score.topped_out else score.pieces)
     if plan.kind == "attack":
         return score.attack / plan.setting.cap
     if plan.kind == "sprint":

@@ -199,7 +199,14 @@ class Outline:
 
     def _is_covered(self, side: int, lines: Floats, is_open: NDArray[np.bool_], cells: int) -> bool:
         beyond = min(len(self._span) - 1, int(self.offsets[side]) + OUTLINE.inside + 3)
-        usual = self._colours[side, [0, beyond]]
+        across = self._colours[side, : beyond + 1]
+        usual = across[[0, -1]]
+        if (
+            np.abs(across - across.clip(usual.min(axis=0), usual.max(axis=0))).max()
+            > OUTLINE.foreign
+        ):
+            # A drawn line would show even between a block and a page of its colour.
+            usual = np.median(lines[:, :1], axis=0)
         is_flat = np.ptp(lines, axis=1).max(axis=1) <= OUTLINE.flat
         is_foreign = np.abs(lines[:, :1] - usual).max(axis=2).min(axis=1) >= OUTLINE.foreign
         runs = [len(list(run)) for hidden, run in groupby(is_open & is_flat & is_foreign) if hidden]

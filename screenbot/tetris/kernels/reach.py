@@ -30,6 +30,7 @@ CW, CCW, LEFT, RIGHT, DOWN = range(5)
 MAX_KICKS = 16
 FAR_KICK = 4  # SRS's last, which makes any T-spin a full one
 NO_SPIN, MINI_SPIN, FULL_SPIN = range(3)
+NO_DROP, ROW_DROP, FULL_DROP = range(3)  # how far a soft drop goes
 
 PIECE = np.dtype(
     [
@@ -104,7 +105,7 @@ def _spin(piece: Record, board: Ints, state: int, x: int, y: int, far_kick: bool
 @inlined
 def _arrive(
     s: Record, piece: Record, moves: Ints, place: tuple[int, int, int], spin: int,
-    keys: int, trail: int, rested: float, tucks: bool,
+    keys: int, trail: int, rested: float, drop: int,
 ) -> None:  # fmt: skip
     """Note where a drop from here lands, and queue the place if it is new."""
     state, x, y = place
@@ -116,8 +117,9 @@ def _arrive(
         moves[n, KEYS], moves[n, SPIN], moves[n, TRAIL] = keys, spin, trail
         s.found += 1
     if not s.seen[state, x] >> y & 1:
-        # Without tucks each column is visited once, or idle keys would let gravity make them.
-        s.seen[state, x] |= 1 << y if tucks else -1
+        # Idle keys must not let gravity make the tucks that the soft drop does not.
+        fall = (1 << y) - (1 << floor) << 1 if drop == FULL_DROP else 0
+        s.seen[state, x] |= 1 << y | fall if drop != NO_DROP else -1
         n = s.steps
         s.state[n], s.x[n], s.y[n], s.keys[n] = state, x, y, keys
         s.trail[n], s.rested[n] = trail, rested
@@ -127,7 +129,7 @@ def _arrive(
 @kernel
 def find_landings(
     search: Records, pieces: Records, board: Ints, width: int, start: tuple[int, int, int],
-    tucks: bool, rows_a_key: float, lock_rows: float, moves: Ints,
+    drop: int, rows_a_key: float, lock_rows: float, moves: Ints,
 ) -> int:  # fmt: skip
     """Fill `moves` with all that can be reached from `start` (state, x, y), and count them.
 
@@ -137,7 +139,7 @@ def find_landings(
     _map_free(s, piece, board, width)
     s.steps = s.found = step = 0
     if _fits(s, start[0], start[1], start[2]):
-        _arrive(s, piece, moves, start, plain(NO_SPIN), plain(0), plain(NO_TRAIL), 0.0, tucks)
+        _arrive(s, piece, moves, start, plain(NO_SPIN), plain(0), plain(NO_TRAIL), 0.0, drop)
     while step < s.steps:
         state, x, y, keys = s.state[step], s.x[step], s.y[step], s.keys[step]
         fall = int((keys + 1) * rows_a_key) - int(keys * rows_a_key)
@@ -146,17 +148,19 @@ def find_landings(
         rested = s.rested[step] if room == 0 else 0.0
         if rested > 0 or fall > room:
             rested += rows_a_key
-        for key in range(DOWN + tucks if rested <= lock_rows else 0):
+        for key in range(DOWN + (drop != NO_DROP) if rested <= lock_rows else 0):
             to = piece.leads_to[state, key]
             for kick in range(piece.tries[state, key]):
                 to_x = x + piece.shifts[state, key, kick, 0]
                 to_y = y + piece.shifts[state, key, kick, 1]
                 if _fits(s, to, to_x, to_y):
                     spin = NO_SPIN
+                    if key == DOWN and drop == FULL_DROP:
+                        to_y = _floor(s, to, to_x, to_y)
                     if piece.is_t and key <= CCW and not _fits(s, to, to_x, to_y - 1):
                         spin = _spin(piece, board, to, to_x, to_y, kick == FAR_KICK)
                     trail = step * TRAIL_KEYS + key
-                    _arrive(s, piece, moves, (to, to_x, to_y), spin, keys + 1, trail, rested, tucks)
+                    _arrive(s, piece, moves, (to, to_x, to_y), spin, keys + 1, trail, rested, drop)
                     break
         step += 1
     return int(s.found)

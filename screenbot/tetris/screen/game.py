@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from screenbot.stages import Game, Mark, Plan
-from screenbot.tetris import Action, warm_up
+from screenbot.tetris import Action, make_solver, warm_up
+from screenbot.tetris.registry import GOALS
 from screenbot.tetris.screen.estimate import TetrisEstimate
-from screenbot.tetris.screen.keys import USUAL_KEYS
+from screenbot.tetris.screen.keys import HALF_TURN, USUAL_KEYS
 from screenbot.tetris.screen.playing.pilot import TetrisPilot
 from screenbot.tetris.screen.playing.planner import Planner, Situation
 from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
@@ -18,9 +19,9 @@ from screenbot.tetris.screen.well import Well
 
 def adviser(profile: TetrisProfile, solver: str) -> Callable[[TetrisEstimate], Plan]:
     well = Well(profile.grid.cols, profile.grid.rows)
-    planner = Planner(solver, well, RuleEstimator(profile.rules))
+    planner = Planner(make_solver(solver), well, RuleEstimator(profile.rules))
     unseen = () if HOLD in profile.panels else (Action.HOLD,)
-    actions = frozenset(map(Action, profile.keys or USUAL_KEYS)).difference(unseen)
+    actions = frozenset(a for a in Action if a in (profile.keys or USUAL_KEYS) and a not in unseen)
 
     def advise(seen: TetrisEstimate) -> Plan:
         if seen.pose is None:
@@ -40,6 +41,8 @@ GAME = Game(
     pilot=TetrisPilot,
     adviser=adviser,
     warm_up=warm_up,
+    goals=GOALS,
+    rare_actions=(HALF_TURN,),
     panels=(NEXT, HOLD),
     usual_size=(10, 20),
     sway_seconds=0.8,

@@ -13,6 +13,9 @@ USUAL_KEYS = {
 }
 
 PAUSE_KEY = "space"  # in many games that have no hard drop, so it is tried late
+HALF_TURN, USUAL_HALF_TURN_KEY = "rotate_180", "a"  # solvers plan it as two quarter turns
+QUARTERS = {Action.ROTATE_CW: 1, Action.ROTATE_CCW: -1}
+SHIFTS = {Action.LEFT: -1, Action.RIGHT: 1}
 TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW)
 DROPS = (Action.HARD_DROP, Action.SOFT_DROP)
 

@@ -18,6 +18,7 @@ GUESSED = "?"
 Milliseconds = Annotated[float, Field(ge=0, le=60_000)]
 ShapeName = Annotated[str, StringConstraints(pattern=f"^{SHAPE}$")]
 PoseText = Annotated[str, StringConstraints(pattern=rf"^{SHAPE} -?\d{{1,3}} -?\d{{1,3}}$")]
+KickText = Annotated[str, StringConstraints(pattern=rf"^{SHAPE} rotate_cc?w -?\d -?\d$")]
 TintText = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6} #[0-9a-fA-F]{6}$")]
 TileText = Annotated[
     str, StringConstraints(pattern=rf"^(#[0-9a-fA-F]{{6}}|[A-Za-z0-9+/]{{{SIDE * SIDE * 4}}})$")
@@ -37,6 +38,13 @@ class Rules(Table):
     )
     tucks: bool | None = Field(
         default=None, description="Whether a piece that has landed can still move"
+    )
+    to_wall: Literal["tap", "hold"] | None = Field(
+        default=None, description="The quicker way to a wall: tap or hold the key"
+    )
+    kicks: bool | None = Field(default=None, description="Whether turns kick as in SRS")
+    missing_kicks: tuple[KickText, ...] = Field(
+        default=(), description="Those of them that failed: shape, turn, columns right, rows down"
     )
     roof: bool = Field(
         default=False, description="Whether a turn fails if it would reach above the board"

@@ -7,6 +7,7 @@ const FASTEST_GRAVITY_MS = 100; // speeding up stops here
 const LOCK_RESETS = 15;
 const ROWS_ABOVE = { peek: 1, above: 2 };
 const GARBAGE = "garbage";
+const DIG_ROWS_SHOWN = [9, 4]; // after a piece that cleared no row, and after one that did
 
 export class TetrisGame {
   state = "playing";
@@ -25,6 +26,10 @@ export class TetrisGame {
   cleared = { rows: [], ms: Infinity };
   moved = { cells: [], ms: Infinity };
   fallMs = 0;
+  /** In a dig race, the garbage that has been cleared. */
+  dug = 0;
+  #hole = 0;
+  #hasCleared = false;
   #mayHold = true;
   #lock;
 
@@ -32,6 +37,7 @@ export class TetrisGame {
     Object.assign(this, { options, random, controls: new Controls(options) });
     this.stack = Array.from({ length: HIDDEN_ROWS + options.rows }, () => this.#emptyRow());
     this.delayMs = options.countdown * 1000;
+    this.#topUpGarbage(false);
     this.#fillQueue();
     this.update(0);
   }
@@ -97,6 +103,7 @@ export class TetrisGame {
       next: this.next,
       hold: this.held,
       pieces: this.pieces,
+      dug: this.dug,
       animating: this.clearing.length > 0 || (!this.piece && !this.pieces),
     };
   }
@@ -114,6 +121,7 @@ export class TetrisGame {
     if (action === "left" || action === "right") this.#move([shifted(this.piece, action === "left" ? -1 : 1, 0)]);
     else if (action === "rotate_cw") this.#move(turns(1));
     else if (action === "rotate_ccw") this.#move(turns(-1));
+    else if (action === "rotate_180") this.#move([{ ...this.piece, turn: (this.piece.turn + 2) % 4 }]);
     else if (action === "hold") this.#hold();
     else if (action === "soft_drop") this.#lower();
     else {
@@ -172,29 +180,43 @@ export class TetrisGame {
     this.pieces += 1;
     this.#mayHold = true;
     this.clearing = this.stack.flatMap((row, n) => (row.every(Boolean) ? [n - HIDDEN_ROWS] : []));
+    this.#hasCleared = this.clearing.length > 0;
     this.delayMs = this.options.entry_ms + (this.clearing.length ? this.options.clear_ms : 0);
     if (cells.every(([, row]) => row < 0)) this.state = "lost";
     else this.#wait(0);
   }
 
   #wait(ms) {
-    const { entry_ms, goal, garbage_every } = this.options;
+    const { entry_ms, goal, dig, garbage_every } = this.options;
     this.delayMs -= ms;
     if (this.clearing.length && this.delayMs <= entry_ms) {
       this.cleared = { rows: this.clearing.map((row) => [row, this.visibleRows[row]]), ms: 0 };
+      this.dug += this.stack.filter((row) => row.every(Boolean) && row.includes(GARBAGE)).length;
       const kept = this.stack.filter((row) => !row.every(Boolean));
       this.stack = [...this.clearing.map(() => this.#emptyRow()), ...kept];
       this.score += this.clearing.length;
       this.clearing = [];
-      if (goal && this.score >= goal) this.state = "won";
+      if ((goal && this.score >= goal) || (dig && this.dug >= dig)) this.state = "won";
     }
     if (this.delayMs > 0 || this.state !== "playing") return;
-    if (garbage_every && this.pieces && this.pieces % garbage_every === 0) this.#raiseGarbage();
+    if (garbage_every && this.pieces && this.pieces % garbage_every === 0) {
+      this.#raiseGarbage(this.random.whole(0, this.options.cols - 1));
+    }
+    if (this.pieces) this.#topUpGarbage(this.#hasCleared);
     this.#spawn(this.#takeNext());
   }
 
-  #raiseGarbage() {
-    const hole = this.random.whole(0, this.options.cols - 1);
+  /** No row of a dig race has its hole under that of the row before. */
+  #topUpGarbage(hasCleared) {
+    const { dig, cols, rows } = this.options;
+    const wanted = Math.min(DIG_ROWS_SHOWN[Number(hasCleared)], dig - this.dug, Math.floor(rows / 2));
+    for (let shown = this.stack.filter((row) => row.includes(GARBAGE)).length; shown < wanted; shown++) {
+      this.#hole = (this.#hole + this.random.whole(1, cols - 1)) % cols;
+      this.#raiseGarbage(this.#hole);
+    }
+  }
+
+  #raiseGarbage(hole) {
     this.stack = [...this.stack.slice(1), this.#emptyRow().map((_, col) => (col === hole ? null : GARBAGE))];
   }
 

@@ -29,6 +29,8 @@ const OPTIONS = {
   spawn: choice("top", "peek", "above", "left", "random"),
   garbage_every: whole(0, 0, 1000),
   goal: whole(0, 0, 1000000),
+  dig: whole(0, 0, 1000000),
+  half_turn: flag(false),
   jolt: whole(0, 0, 20),
   slide: flag(false),
   glide_ms: whole(0, 0, 1000),
@@ -56,11 +58,12 @@ const LAYOUTS = {
   jk: [["ArrowLeft", "ArrowRight", "ArrowDown", "KeyK", "KeyJ", "ArrowUp"], "← → ↓ K J ↑"],
 };
 
-function keysFor({ rotation, hard_drop, hold, keys }) {
+function keysFor({ rotation, hard_drop, hold, half_turn, keys }) {
   const turn = rotation === "ccw" ? "rotate_ccw" : "rotate_cw";
   const actions = ["left", "right", "soft_drop", turn, rotation === "both" && "rotate_ccw", hard_drop && "hard_drop"];
   const pairs = LAYOUTS[keys][0].flatMap((codes, n) => codes.split(" ").map((code) => [code, actions[n]]));
   return {
+    ...(half_turn && { KeyA: "rotate_180" }),
     ...Object.fromEntries(pairs.filter(([, action]) => action)),
     ...(hold && { KeyC: "hold", ShiftLeft: "hold" }),
   };

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from screenbot import tetris
+from screenbot.goals import SPRINT, SURVIVE
 from screenbot.stages import PilotOptions, Plan
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
@@ -17,6 +18,8 @@ from screenbot.tetris.screen.playing.observation import Observation, PieceLocked
 from screenbot.tetris.screen.playing.planner import Planner, Route, Situation
 from screenbot.tetris.screen.playing.queue import PieceQueue
 from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
+from screenbot.tetris.screen.playing.rush import Rush
+from screenbot.tetris.screen.playing.shortcuts import Shortcuts
 from screenbot.tetris.screen.playing.steering import Steering
 from screenbot.tetris.screen.playing.tally import Tally
 from screenbot.tetris.screen.profile import TetrisProfile
@@ -37,6 +40,9 @@ class PlayParameters:
     most_moves: int = 12  # that went as sent. Any more count as failures
     trouble: int = 5  # rows. On a lower stack, a hold or a tuck costs more time than it is worth
     tuck: tuple[float, float] = (-1.6, 4.0)  # evidence of a failed tuck, and of one that worked
+    tuck_keys: tuple[int, int] = (1, 4)  # after a landing: for survival, and for any other aim
+    calm: float = 0.25  # rows a key, under which a piece has time for a shortcut that fails
+    standard_lock: float = 0.4  # seconds that a game with the standard kicks lets a piece rest
     queue_to_plan_ahead: int = 4  # pieces
 
 
@@ -47,14 +53,20 @@ class PieceController:
     """Runs a routine for the present piece, and begins a new one whenever the stack changes."""
 
     def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
-        self.plan, self.tally = Plan(), Tally()
+        solver, self._is_hasty = tetris.make_solver(options.solver), options.goal != SURVIVE
+        self._needs_every_move = solver.needs_every_move
+        self.tally, self._plan = Tally(), Plan()
         self.keypad, self.gravity = Keypad(profile), GravityEstimator(profile.timing)
-        self.rules, self.queue = RuleEstimator(profile.rules), PieceQueue(self.keypad)
-        self.descent = Descent(self.keypad, profile.rules)
+        self.rules = RuleEstimator(profile.rules)
+        self.queue, self.descent = PieceQueue(self.keypad), Descent(self.keypad, profile.rules)
         self.discovery = KeyDiscovery(self.keypad, self.descent, self.gravity, profile.seek_keys)
-        self.steering = Steering(self.keypad, self.rules, self.descent)
+        seeks = profile.seek_keys or not profile.keys
+        self.shortcuts = Shortcuts(self.keypad, profile.rules, seeks_half_turn=seeks)
+        self.steering = Steering(self.keypad, self.rules, self.descent, self.shortcuts)
+        self._rush = Rush(self.keypad, self.rules, self.steering, self.queue, self.tally)
+        self._may_rush = options.goal == SPRINT and not options.pieces_per_second
         self._well = Well(profile.grid.cols, profile.grid.rows)
-        self._planner = Planner(options.solver, self._well, self.rules)
+        self._planner = Planner(solver, self._well, self.rules)
         self._period = 1 / options.pieces_per_second if options.pieces_per_second else 0.0
         self._routine: Routine[None] | None = None
         self._began: TetrisEstimate | None = None
@@ -65,16 +77,23 @@ class PieceController:
         self._ahead: dict[Situation, Route] = {}
         self._is_steering = False
 
+    @property
+    def plan(self) -> Plan:
+        return self._rush.plan if self._rush.is_running else self._plan
+
     def is_dropping(self, seen: TetrisEstimate) -> bool:
-        return self._drop.locks == seen.locks
+        return self._drop.locks == seen.locks or self._rush.is_running
 
     def pending_rows(self, seen: TetrisEstimate) -> int:
         """Those that the last drop should clear, if its piece has not been seen to lock."""
-        return self._drop.rows * self.is_dropping(seen)
+        if drop := self._rush.drop:
+            return drop.rows * (seen.locks < drop.lock)
+        return self._drop.rows * (self._drop.locks == seen.locks)
 
     def step(self, view: Observation) -> None:
         seen, began, routine = view.seen, self._began, self._routine
-        if routine and began and (seen.locks, seen.stack) != (began.locks, began.stack):
+        is_outdated = began and (seen.locks, seen.stack) != (began.locks, began.stack)
+        if routine and began and is_outdated and not self._rush.is_running:
             if seen.locks > began.locks:
                 with suppress(PieceLocked):
                     routine.throw(PieceLocked(view))
@@ -109,15 +128,20 @@ class PieceController:
             ):
                 view = yield from self.descent.nudge(view)  # a turn at the very top may be refused
                 continue
-            route = self._route(seen, pose)
-            self.plan = route.plan()
-            self.tally.aimed(seen, route.target)
+            now = self._situation(seen, pose, self._tries, self.queue.can_swap)
+            route = self._route(now)
+            self._plan, well = route.plan(), self._well
+            self.tally.aimed(seen.locks + 1, well.stamp(route.target) & well.board, route.is_spin)
+            if self._is_ready_to_rush(now) and self._rush.accepts(seen, now, route):
+                view = yield from self._run_rush(view, now, route)
+                continue
             # Filling hold at once also shows where its panel is.
             if route.hold or (self.queue.can_swap and not self.queue.held(seen)):
                 view, worked = yield from self.queue.swap(view, pose.shape.kind)
                 self.discovery.suspects.update(() if worked else [Action.HOLD])
                 continue
             if route.keys:
+                pose = now.pose if self.rules.kicks.tries else pose
                 path = self.rules.path(self._well, seen.stack, pose, route.keys)
                 self._is_steering = True
                 view, worked = yield from self.steering.move(view, pose, route.keys)
@@ -131,13 +155,28 @@ class PieceController:
                     continue
                 pose = moved
             if route.tuck:
-                view = yield from self._tuck(view, pose, route)
+                view, worked = yield from self._tuck(view, pose, route)
+                if not worked:
+                    continue
             elif trial := self.discovery.next_trial(view.seen, pose, is_placed=True):
                 view = yield from self._try(view, trial, pose)
                 continue
             if placed := view.seen.pose_at(route.target):
                 view = yield from self._lock(view, placed)
             view = yield
+
+    def _is_ready_to_rush(self, now: Situation) -> bool:
+        is_hold_filled = now.held or not self.keypad.has(Action.HOLD)
+        return bool(
+            self._may_rush and self.discovery.is_done and is_hold_filled and not self._tries
+        )
+
+    def _run_rush(self, view: Observation, now: Situation, route: Route) -> Routine[Observation]:
+        view, is_untouched = yield from self._rush.run(view, now, route, self._route)
+        self._began, self._is_steering = view.seen, not is_untouched
+        self._piece = view.seen.locks - (1 if is_untouched else 2)  # else it is not at its spawn
+        self.queue.lost_track()
+        return (yield from self._arrival(view))
 
     def _arrival(self, view: Observation) -> Routine[Observation]:
         """Wait until the board has come to rest, a piece shows, and the game takes keys."""
@@ -155,6 +194,9 @@ class PieceController:
         if not self.rules.spawns_hidden:
             view = yield from keypad.until(view, lambda seen: seen.poses, PLAY.animation)
         after_clear = seen.lines > self._lines
+        if self._may_rush and self._drop.locks == seen.locks - 1:
+            view = yield from keypad.until(view, lambda seen: seen.poses, keypad.pace.latency)
+            self._rush.saw_entry(after_clear, view.now - self._drop.time)
         view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle[after_clear])
         glimpse = view.seen
         view, pose = yield from self.descent.reveal(view)
@@ -184,26 +226,35 @@ class PieceController:
         if tries >= PLAY.tries[0]:
             actions -= set(TURNS)
         height = well.rows - well.top(stack)
-        is_unhurried = self._planner.needs_every_move or height >= PLAY.trouble
-        if not (can_swap and is_unhurried):
+        is_unhurried = self._needs_every_move or height >= PLAY.trouble
+        if not (is_unhurried and self.queue.has_hold):
             actions.discard(Action.HOLD)
+        # Games that are older than the hard drop are older than kicks.
+        self.rules.try_kicks(self._needs_every_move and keypad.has(Action.HARD_DROP))
         if gravity := self.gravity.seconds:  # it will be lower by the time a key acts
             pose = pose.moved(0, min(int(keypad.pace.latency / gravity), seen.fall(pose)))
+        self.rules.rows_a_key = 2 * keypad.pace.tap / gravity if gravity else 0.0
+        is_calm = self.rules.rows_a_key < PLAY.calm and 2 * height < well.rows
+        self.shortcuts.may_try = self._is_hasty and is_calm and self.discovery.is_done
         tucks = self.rules.tucks.verdict
         is_worth_trying = tucks or (tucks is None and 2 * height < well.rows)
         tucks = Action.SOFT_DROP in actions and is_unhurried and is_worth_trying
+        is_in_time = tries <= self._needs_every_move
+        tuck_keys = PLAY.tuck_keys[self._needs_every_move] if tucks and is_in_time else 0
         queue, held = self.queue.coming(seen), self.queue.held(seen)
-        return Situation(stack, pose, queue, held, frozenset(actions), tucks and not tries)
+        chain = self.tally.totals.back_to_back
+        return Situation(stack, pose, queue, held, frozenset(actions), tuck_keys, can_swap, chain)
 
-    def _route(self, seen: TetrisEstimate, pose: Pose) -> Route:
-        now = self._situation(seen, pose, self._tries, self.queue.can_swap)
+    def _route(self, now: Situation) -> Route:
         prepared = self._ahead.pop(replace(now, queue=now.queue[:-1]), None)
         return prepared or self._planner.route(now, self._timing())
 
     def _timing(self) -> tetris.Timing | None:
         if (gravity := self.gravity.seconds) is None:
             return None
-        return tetris.Timing(gravity, 2 * self.keypad.pace.tap, self.gravity.lock_delay)
+        is_standard = self.rules.kicks.tries and self.rules.kicks.odds.value > 0
+        lock = max(self.gravity.lock_delay, PLAY.standard_lock * bool(is_standard))
+        return tetris.Timing(gravity, 2 * self.keypad.pace.tap, lock)
 
     def _plan_ahead(self, seen: TetrisEstimate, stack: int) -> None:
         """Use the time that the drop takes. A short queue is worth more than that time."""
@@ -214,16 +265,16 @@ class PieceController:
             then = replace(then, queue=queue[1:])
             self._ahead[then] = self._planner.route(then, self._timing())
 
-    def _tuck(self, view: Observation, pose: Pose, route: Route) -> Routine[Observation]:
+    def _tuck(
+        self, view: Observation, pose: Pose, route: Route
+    ) -> Routine[tuple[Observation, bool]]:
         worked = False
         try:
-            view = yield from self.descent.land(view, pose)
-            if (landed := view.seen.pose_at(pose)) and not view.seen.fall(landed):
-                view, worked = yield from self.steering.move(view, landed, route.tuck)
+            view, worked = yield from self.steering.tuck(view, pose, route.tuck)
         finally:
             self.rules.tucks.weigh(PLAY.tuck[worked])
             self._tries += not worked
-        return view
+        return view, worked
 
     def _lock(self, view: Observation, pose: Pose) -> Routine[Observation]:
         """Drop the piece where it is. This returns only if it does not lock."""

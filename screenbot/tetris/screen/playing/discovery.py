@@ -8,12 +8,19 @@ from screenbot.control.answers import is_character
 from screenbot.control.key_map import SILENT
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
-from screenbot.tetris.screen.keys import CANDIDATES, DROPS, PAUSE_KEY, RARE_CANDIDATES, TURNS
+from screenbot.tetris.screen.keys import (
+    CANDIDATES,
+    DROPS,
+    PAUSE_KEY,
+    QUARTERS,
+    RARE_CANDIDATES,
+    SHIFTS,
+    TURNS,
+)
 from screenbot.tetris.screen.playing.descent import Descent
 from screenbot.tetris.screen.playing.gravity import GravityEstimator
 from screenbot.tetris.screen.playing.keypad import Keypad
 from screenbot.tetris.screen.playing.observation import Observation, PieceLocked, Routine
-from screenbot.tetris.screen.playing.rule_estimator import QUARTERS, SHIFTS
 from screenbot.tetris.screen.well import Pose
 from screenbot.tracking.odds import LIMIT
 

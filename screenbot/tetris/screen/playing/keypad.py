@@ -9,10 +9,10 @@ from screenbot.control.scheduler import KeyScheduler
 from screenbot.stages import KeyEvent
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import HALF_TURN, SHIFTS
 from screenbot.tetris.screen.playing.hearing import Hearing
 from screenbot.tetris.screen.playing.observation import Observation, Routine
 from screenbot.tetris.screen.playing.pace import SURE_TAP, Pace
-from screenbot.tetris.screen.playing.rule_estimator import SHIFTS
 from screenbot.tetris.screen.profile import TetrisProfile
 
 LONGEST_PROBE = 5  # times the usual wait for a key
@@ -22,7 +22,10 @@ class Keypad:
     """Sends actions by the likeliest keys, at the pace that the game takes."""
 
     def __init__(self, profile: TetrisProfile) -> None:
-        self.map, self.pace = KeyMap(profile.keys), Pace(profile.timing)
+        keys = dict(profile.keys)
+        self.rare = KeyMap({HALF_TURN: keys.pop(HALF_TURN)} if HALF_TURN in keys else {})
+        """Keys that stand for no `Action`, and that play can do without."""
+        self.map, self.pace = KeyMap(keys), Pace(profile.timing)
         self.scheduler, self.hearing = KeyScheduler(), Hearing(self.map)
         self._answered = -math.inf
         """The capture time of the latest change that a key has answered, or that is past that."""
@@ -72,7 +75,7 @@ class Keypad:
             self.scheduler.stop()
         return view, was_deaf
 
-    def press(self, view: Observation, *lanes: Sequence[Action], least: float = 0.0) -> None:
+    def press(self, view: Observation, *lanes: Sequence[str], least: float = 0.0) -> None:
         keys = [self._keys(lane) for lane in lanes]
         self.scheduler.tap(keys, max(least, self.pace.tap), self._cause(view))
 
@@ -107,9 +110,10 @@ class Keypad:
     def wait(self, view: Observation, seconds: float) -> Routine[Observation]:
         return (yield from self.until(view, lambda _: False, seconds))
 
-    def _keys(self, actions: Sequence[Action]) -> list[str]:
+    def _keys(self, actions: Sequence[str]) -> list[str]:
         """A key may have been given up since its action was planned."""
-        return [self.map.keys[action] for action in actions if self.has(action)]
+        keys = self.rare.keys | self.map.keys
+        return [keys[action] for action in actions if action in keys]
 
     def _cause(self, view: Observation) -> float | None:
         answered, self._answered = self._answered, view.captured

@@ -42,6 +42,7 @@ class TetrisPilot:
             missed_keys=controller.steering.missed_keys,
             note=life.note or ("trying keys to see what they do" if is_trying else ""),
             counts=controller.tally.counts,
+            details=self._details(),
             key_due=controller.keypad.scheduler.due,
             doubts_grid=self._doubts_grid(),
             news=self._news(is_trying),
@@ -90,10 +91,11 @@ class TetrisPilot:
 
     def taught(self, profile: TetrisProfile) -> TetrisProfile:
         controller, keypad = self._controller, self._controller.keypad
+        rules = controller.descent.taught(controller.rules.taught(profile.rules))
         return profile.changed(
             keys=self._keys() if controller.discovery.is_done else profile.keys,
             seek_keys=profile.seek_keys and not controller.discovery.is_done,
-            rules=controller.descent.taught(controller.rules.taught(profile.rules)),
+            rules=controller.shortcuts.taught(rules),
             timing=controller.gravity.taught(keypad.pace.taught(profile.timing)),
         )
 
@@ -112,7 +114,7 @@ class TetrisPilot:
             is_same_piece = last and seen.locks == last.seen.locks and last.seen.poses
             is_pushed = captured < self._pushed_at + controller.keypad.pace.patience
             controller.gravity.watch(seen, captured, is_pushed or controller.is_dropping(seen))
-            controller.tally.watch(seen)
+            controller.tally.watch(seen, captured)
             if last:
                 drop_keys = set(map(controller.keypad.map.keys.get, DROPS))
                 controller.keypad.hearing.watch(last.seen, seen, captured, drop_keys)
@@ -137,12 +139,21 @@ class TetrisPilot:
         is_unread = len(unread) > UNREAD_CHANGES and unread[-1] - unread[0] > UNREAD_SECONDS
         return grid.verdict is False or self._was_demo or (is_unread and grid.value <= 0)
 
+    def _details(self) -> dict[str, object]:
+        controller, seen = self._controller, self._view and self._view.seen
+        return {
+            "next": list(controller.queue.coming(seen)) if seen else [],
+            "hold": controller.queue.held(seen) if seen else None,
+            "pieces_per_s": round(controller.tally.pieces_per_second, 2),
+        }
+
     def _pieces(self) -> int:
         return self._controller.tally.counts["pieces"]
 
     def _keys(self) -> dict[str, str]:
         keys = self._controller.keypad.map.keys
-        return {action: keys[action] for action in USUAL_KEYS if action in keys}
+        usual = {action: keys[action] for action in USUAL_KEYS if action in keys}
+        return usual | self._controller.keypad.rare.keys
 
     def _news(self, is_trying: bool) -> str:
         discovery = self._controller.discovery

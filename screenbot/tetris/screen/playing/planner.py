@@ -1,20 +1,15 @@
 """Asking the solver where the piece should go, under the rules learnt so far."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass, field, replace
 
 from screenbot import tetris
 from screenbot.stages import Plan
-from screenbot.tetris import Action, Board, Piece, Placement, Reach, State
-from screenbot.tetris.screen.playing.rule_estimator import (
-    QUARTERS,
-    SHIFTS,
-    RuleEstimator,
-    position_of,
-)
+from screenbot.tetris import Action, Board, Piece, Placement, Reach, Spin, State
+from screenbot.tetris.screen.keys import QUARTERS
+from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator, position_of
 from screenbot.tetris.screen.shapes import FAMILIES
 from screenbot.tetris.screen.well import Pose, Well
+from screenbot.tetris.solvers.base import Picker
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,59 +21,70 @@ class Situation:
     queue: tuple[Piece, ...]
     held: Piece | None
     actions: frozenset[Action]
-    """Those that may be used on this piece."""
-    tucks: bool = False
+    tuck_keys: int = 0
+    """How many may follow a landing."""
+    can_hold: bool = True
+    back_to_back: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """Press hold if `hold`. Otherwise press `keys`, come down, and press `tuck`."""
+    """Press hold if `hold`. Otherwise press `keys`, then `tuck`, which lands the piece first."""
 
     target: Pose
     keys: tuple[Action, ...]
     hold: bool = False
     tuck: tuple[Action, ...] = ()
+    is_spin: bool = False
 
     def plan(self) -> Plan:
-        keys = [*self.keys, *([Action.SOFT_DROP, *self.tuck] if self.tuck else [])]
+        keys = [*self.keys, *self.tuck]
         kind, cells = self.target.shape.kind, self.target.cells
         move = {"piece": kind, "cells": cells, "hold": self.hold, "keys": keys}
         text = f"{'hold, then ' * self.hold}{kind} to column {self.target.col}"
+        text += ", with a spin" * self.is_spin
         return Plan(move, text, tuple(cell for cell in cells if cell[1] >= 0))
 
 
 class Planner:
     """Puts situations to the solver."""
 
-    def __init__(self, solver: str, well: Well, estimator: RuleEstimator) -> None:
-        self._solver = tetris.make_solver(solver)
-        self.needs_every_move = self._solver.needs_every_move
-        self._well, self._estimator = well, estimator
+    def __init__(self, solver: Picker, well: Well, estimator: RuleEstimator) -> None:
+        self._solver, self._well, self._estimator = solver, well, estimator
 
     def route(self, now: Situation, timing: tetris.Timing | None = None) -> Route:
         """With no way to go, the route is straight down."""
-        well = self._well
-        rules = tetris.Rules(
-            self._estimator.rotation(), now.actions, Reach.DROPS, timing, hidden_rows=False
-        )
+        well, reach = self._well, Reach.LANDINGS if now.tuck_keys else Reach.DROPS
+        rotation = self._estimator.rotation(now.pose)
+        rules = tetris.Rules(rotation, now.actions, reach, timing, hidden_rows=False)
         board = Board.empty(well.cols, well.rows).with_blocks(well.cells(now.stack))
-        state = State(board, now.pose.shape.kind, now.queue, now.held, position_of(now.pose))
-        candidates, tucks = None, {}
-        if now.tucks and now.stack << well.stride & well.board & ~now.stack:
-            candidates = tetris.placements(rules, state)
-            tucks = dict(self._tucks(now, candidates))
-            candidates += tucks
-        choice = self._solver.choose(rules, state, candidates if tucks else None)
-        if choice is None:
+        kind, position = now.pose.shape.kind, position_of(now.pose)
+        state = State(
+            board, kind, now.queue, now.held, position, now.can_hold, back_to_back=now.back_to_back
+        )
+        if (choice := self._solver.choose(rules, state)) is None:
             return Route(well.landing(now.pose, now.stack), ())
-        route = tucks.get(choice) or Route(self._pose(choice), choice.keys, choice.hold)
-        return route if route.hold else replace(route, keys=self._direct(now, route.keys))
+        split = (*choice.keys, Action.SOFT_DROP).index(Action.SOFT_DROP)
+        keys, tuck, is_spin = choice.keys[:split], choice.keys[split:], choice.spin is Spin.FULL
+        route = Route(self._pose(choice), keys, choice.hold, tuck, is_spin)
+        if route.hold:
+            return route
+        if tuck and not self._is_playable(now, route):
+            return self.route(replace(now, tuck_keys=0), timing)
+        return replace(route, keys=self._direct(now, keys))
+
+    def _is_playable(self, now: Situation, route: Route) -> bool:
+        """A turn that has not been measured is not risked on the stack."""
+        estimator, keys = self._estimator, (*route.keys, *route.tuck)
+        path = estimator.path(self._well, now.stack, now.pose, keys)[len(route.keys) :]
+        is_short = len(route.tuck) - route.tuck.count(Action.SOFT_DROP) <= now.tuck_keys
+        return is_short and all(map(estimator.knows, (pose.shape for pose in path), route.tuck))
 
     def _direct(self, now: Situation, keys: tuple[Action, ...]) -> tuple[Action, ...]:
         """The same move with no spare turns. An I, S or Z has hidden states, so those may stray."""
         turns = [key for key in keys if key in QUARTERS]
         family = len(FAMILIES[now.pose.shape.kind])
-        if len(turns) < family:
+        if len(turns) < family or self._estimator.kicks.tries:
             return keys
         goal = self._estimator.path(self._well, now.stack, now.pose, keys)[-1]
         turns = turns[: len(turns) % family]
@@ -91,23 +97,3 @@ class Planner:
         pose = self._well.pose(self._well.mask(placement.cells))
         assert pose is not None
         return pose
-
-    def _tucks(
-        self, now: Situation, drops: Collection[Placement]
-    ) -> Iterator[tuple[Placement, Route]]:
-        """The places that one more key reaches from a landing, and no straight drop does."""
-        well, estimator = self._well, self._estimator
-        landings = {self._pose(drop): drop.keys for drop in drops if not drop.hold}
-        reached = set(landings)
-        for landing, action in product(landings, now.actions & {*SHIFTS, *QUARTERS}):
-            path = estimator.path(well, now.stack, landing, [action])
-            target = well.landing(path[-1], now.stack)
-            if target not in reached and estimator.knows(landing.shape, action):
-                reached.add(target)
-                keys = (
-                    *landings[landing],
-                    *[Action.SOFT_DROP] * (landing.row - now.pose.row),
-                    action,
-                )
-                route = Route(target, landings[landing], tuck=(action,))
-                yield Placement(target.shape.kind, target.cells, keys), route

@@ -25,8 +25,16 @@ class PieceQueue:
         return self._held or seen.hold
 
     @property
+    def has_hold(self) -> bool:
+        return self._keypad.has(Action.HOLD) and not self._resting
+
+    @property
     def can_swap(self) -> bool:
-        return self._keypad.has(Action.HOLD) and not self._has_swapped and not self._resting
+        return self.has_hold and not self._has_swapped
+
+    def lost_track(self) -> None:
+        """Several pieces have gone by since the next was foretold."""
+        self._foretold = None
 
     def new_game(self) -> None:
         self._held = self._foretold = None

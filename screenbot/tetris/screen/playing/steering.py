@@ -1,26 +1,31 @@
 """Sending turns and shifts, watching for their effect, and learning from what came instead."""
 
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, groupby, zip_longest
 
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.tetris.screen.keys import HALF_TURN, QUARTERS, SHIFTS
 from screenbot.tetris.screen.playing.descent import Descent
 from screenbot.tetris.screen.playing.keypad import Keypad
 from screenbot.tetris.screen.playing.observation import Observation, Routine
-from screenbot.tetris.screen.playing.rule_estimator import QUARTERS, SHIFTS, RuleEstimator
+from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
+from screenbot.tetris.screen.playing.shortcuts import Shortcuts
 from screenbot.tetris.screen.well import Pose
 
 Keys = Sequence[Action]
 MID_TURN_SECONDS = 0.1
+WALL_SECONDS = 0.9  # the longest that auto-repeat takes to get there
 OPPOSITE = dict(zip(QUARTERS, reversed(QUARTERS), strict=True))
 
 
 class Steering:
     """Moves a piece to a column and a shape, as many keys at once as can be foreseen."""
 
-    def __init__(self, keypad: Keypad, rules: RuleEstimator, descent: Descent) -> None:
-        self.missed_keys = 0
+    def __init__(
+        self, keypad: Keypad, rules: RuleEstimator, descent: Descent, shortcuts: Shortcuts
+    ) -> None:
+        self.missed_keys, self._shortcuts = 0, shortcuts
         self._keypad, self._rules, self._descent = keypad, rules, descent
         self._first: bool | None = None
         """Before a piece's first move: whether rows were just cleared."""
@@ -39,9 +44,38 @@ class Steering:
         count = [*known, False].index(False)
         if rules.has_roof and pose.row < 2 and _above_board(path, keys):
             return (yield from self._descent.nudge(view)), True
-        if count:
-            return (yield from self._burst(view, path[: count + 1], keys[:count]))
-        return (yield from self._measure(view, pose, keys[0]))
+        if not count:
+            return (yield from self._measure(view, pose, keys[0]))
+        path, keys, began = path[: count + 1], keys[:count], view.now
+        way = self._shortcuts.way_to_wall(seen.well, path[-1], keys)
+        view, worked = yield from (self._slide if way == "hold" else self._burst)(view, path, keys)
+        if way and (worked or way == "hold"):
+            self._shortcuts.to_wall.record(way, (view.now - began) / count)
+        return view, worked
+
+    def tuck(self, view: Observation, pose: Pose, keys: Keys) -> Routine[tuple[Observation, bool]]:
+        """Land the piece at each soft drop, and move it from there."""
+        for is_drop, run in groupby(keys, lambda key: key is Action.SOFT_DROP):
+            seen, moves, worked = view.seen, list(run), True
+            goal = self._rules.path(seen.well, seen.stack, pose, moves)[-1]
+            if is_drop:
+                view = yield from self._descent.land(view, pose)
+            else:
+                view, worked = yield from self.move(view, pose, moves)
+            moved = view.seen.pose_at(goal)
+            if not (worked and moved) or (is_drop and view.seen.fall(moved)):
+                return view, False
+            pose = moved
+        return view, True
+
+    def _slide(
+        self, view: Observation, path: list[Pose], keys: Keys
+    ) -> Routine[tuple[Observation, bool]]:
+        keypad = self._keypad
+        keypad.hold(view, keys[0])
+        view = yield from keypad.until(view, lambda seen: seen.pose_at(path[-1]), WALL_SECONDS)
+        keypad.scheduler.stop()
+        return view, view.seen.pose_at(path[-1]) is not None
 
     def _burst(
         self, view: Observation, path: list[Pose], keys: Keys
@@ -51,15 +85,32 @@ class Steering:
         def is_there(seen: TetrisEstimate) -> bool:
             return not keypad.scheduler.sending and seen.pose_at(path[-1]) is not None
 
-        keypad.press(view, *self._lanes(view.seen, path, keys))
+        kicks = self._rules.kicks_on(view.seen.well, view.seen.stack, path[0], keys)
+        first, *others = self.lanes(view.seen, path, keys)
+        may_join = not kicks and view.seen.fall(path[0]) > 1  # a half turn has kicks of its own
+        sent = self._shortcuts.with_half_turn(first, may_fail=True) if may_join else first
+        keypad.press(view, sent, *others)
         view = yield from self._first_answer(view, path[0])
         if not view.seen.pose_at(path[0]):
             view = yield from keypad.until(view, is_there, pace.patience)
         if is_there(view.seen) and self._has_missed:  # a key that was given up on may yet arrive
             view = yield from keypad.until(view, lambda seen: not is_there(seen), pace.latency)
         keypad.scheduler.stop()
+        if HALF_TURN in sent:
+            has_turned = any(pose.shape is path[-1].shape for pose in view.seen.poses)
+            self._shortcuts.half_turned(has_turned)
+            if not has_turned:
+                return view, False
         if not is_there(view.seen):
+            # Under strong gravity a piece may have taken another path, on which it had no kick.
+            is_sure = self._rules.kicks.odds.verdict or self._rules.rows_a_key > 1
+            pose = view.seen.pose
+            if failed := [kick for kick, start in kicks.items() if start == pose or not is_sure]:
+                self._rules.kicks.failed(failed[0])
+                return view, False
             return (yield from self._missed(view, path, keys)), False
+        if kicks:
+            self._rules.kicks.worked()
         self._rules.confirm(path, keys, _above_board(path, keys))
         for action in keys:
             keypad.map.worked(action)
@@ -81,7 +132,7 @@ class Steering:
             keypad.pace.answered(view.captured - sent)
         return view
 
-    def _lanes(self, seen: TetrisEstimate, path: list[Pose], keys: Keys) -> list[Keys]:
+    def lanes(self, seen: TetrisEstimate, path: list[Pose], keys: Keys) -> list[Keys]:
         """Turns and shifts go side by side where the order between them cannot matter."""
         turns, shifts = [k for k in keys if k in QUARTERS], [k for k in keys if k in SHIFTS]
         if not (turns and shifts and self._keypad.pace.overlap):

@@ -20,7 +20,9 @@ class SearchParameters:
     attached: float = 0.8  # each filled cell beside the piece that nothing accounts for
     ghost_alone: float = 1.0  # a piece that is wholly above the board
     unexpected_ghost: float = 5.0  # in a game that has shown none
-    fringe: float = 1.0  # each faint cell of its ghost, that the block beside it may have marked
+    fringe: float = (
+        1.0  # each faint cell of a piece or ghost, that a block beside it may have marked
+    )
     strays: int = 2  # cells beside a lone ghost of unknown tint, beyond which it is sparks
 
 
@@ -64,6 +66,7 @@ def drawings(costs: TetrisCosts, stack: int) -> list[Drawing]:
         attached = well.around(piece | blur) & filled & ~ghost
         prior = SEARCH.attached * attached.bit_count() if piece else SEARCH.ghost_alone
         prior += SEARCH.fringe * (ghost & fringe).bit_count() * (not piece)
+        prior += SEARCH.fringe * (piece & ~cells.entered & well.around(filled)).bit_count()
         prior += SEARCH.unexpected_ghost * bool(ghost and cells.lacks_ghost)
         cost = costs.total(PIECE, piece) + costs.total(GHOST, ghost) + costs.total(BLUR, blur)
         found.append(Drawing(piece, ghost, blur, tuple(poses), prior, prior + cost))
