@@ -142,6 +142,10 @@ class Outline:
         self._last: tuple[bytes, tuple[int, bool]] = b"", (0, False)
         colours = [np.frombuffer(bytes.fromhex(side), np.uint8) for side in edges.colours]
         self._colours = np.array(colours, np.float32).reshape(4, -1, 3)
+        ends = np.sort(self._colours[:, [0, -1]], axis=1)
+        beyond_ends = np.abs(self._colours - self._colours.clip(ends[:, :1], ends[:, 1:]))
+        self._is_ruled = bool((beyond_ends.max(axis=(1, 2)) > 2 * OUTLINE.foreign).sum() >= 2)
+        """Whether the frame is a line, and not just where the board meets the page."""
         self._span = np.arange(self._colours.shape[1], dtype=np.float32) - OUTLINE.inside
 
     def misfit(
@@ -193,20 +197,15 @@ class Outline:
                 lost[side] = True
             elif self._plain[side] and (is_open := steps.max(axis=1) <= OUTLINE.flat).sum() > 1:
                 cells = grid.cols if side % 2 else grid.rows
-                is_covered |= self._is_covered(side, colours[side, :, : place + 4], is_open, cells)
+                is_covered |= self._is_covered(colours[side, :, : place + 4], is_open, cells)
         is_bold = self.contrasts >= OUTLINE.minor * self.contrasts.max()
         return int((lost & is_bold).sum() or lost.sum()), is_covered
 
-    def _is_covered(self, side: int, lines: Floats, is_open: NDArray[np.bool_], cells: int) -> bool:
-        beyond = min(len(self._span) - 1, int(self.offsets[side]) + OUTLINE.inside + 3)
-        across = self._colours[side, : beyond + 1]
-        usual = across[[0, -1]]
-        if (
-            np.abs(across - across.clip(usual.min(axis=0), usual.max(axis=0))).max()
-            > OUTLINE.foreign
-        ):
-            # A drawn line would show even between a block and a page of its colour.
-            usual = np.median(lines[:, :1], axis=0)
+    def _is_covered(self, lines: Floats, is_open: NDArray[np.bool_], cells: int) -> bool:
+        """Whether a run of sections is all of one colour, which no block or page would give it."""
+        # A drawn line would show even between a block and a page of its colour.
+        shown = lines if is_open.all() else lines[~is_open]
+        usual = np.median(shown[:, [0] if self._is_ruled else [0, -1]], axis=0)
         is_flat = np.ptp(lines, axis=1).max(axis=1) <= OUTLINE.flat
         is_foreign = np.abs(lines[:, :1] - usual).max(axis=2).min(axis=1) >= OUTLINE.foreign
         runs = [len(list(run)) for hidden, run in groupby(is_open & is_flat & is_foreign) if hidden]

@@ -25,12 +25,12 @@ def play(page, options, hints=Hints()):  # noqa: B008
         game="tetris",
         truth=lambda t: SimpleNamespace(**t),
     )
-    scoreboard, said = Scoreboard("tetris"), []
+    scoreboard, said = Scoreboard("tetris"), {}  # each line, and the pieces played before it
     session = Session(
         Request(TetrisProfile(), hints, seconds=40),
         game.devices,
         scoreboard,
-        say=said.append,
+        say=lambda line: said.setdefault(line, game.truth.pieces),
         stopped=lambda: game.truth.games > 0 or (scoreboard.best == game.truth.score >= LINES),
     )
     return game, scoreboard, session.run().profile, said
@@ -50,6 +50,6 @@ def test_a_wrong_grid_is_reported_and_measured_again(page, size):
     page.page.set_viewport_size({"width": 640, "height": 480})
     region = page.open("tetris", SMALL).grid().box
     game, _, profile, said = play(page, "", Hints(region, size))
-    assert any("wrong" in line or "does not fit" in line for line in said)
+    assert min(n for line, n in said.items() if "wrong" in line or "does not fit" in line) <= 5
     assert (profile.grid.cols, profile.grid.rows) == (10, 20)
     assert game.truth.score >= LINES

@@ -4,7 +4,18 @@ import random
 
 import pytest
 
-from screenbot.tetris import GUIDELINE, Board, Piece, State, lock, placements
+from screenbot.tetris import (
+    GUIDELINE,
+    Action,
+    Board,
+    Piece,
+    Reach,
+    Rules,
+    State,
+    lock,
+    make_solver,
+    placements,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -101,3 +112,21 @@ def test_garbage_pushes_the_stack_up_until_the_game_is_lost(page):
 def test_a_sprint_is_won_at_its_goal(page):
     page.open("tetris", "goal=1").load(grid=["###....###"], queue=["I"])
     assert page.press("Space")["wins"] == 1
+
+
+def test_a_dig_race_tops_its_garbage_up_and_is_won_when_that_is_gone(page):
+    page.open("tetris", "dig=12&seed=2&gravity_ms=60000&input=events")
+    solver, rules = (
+        make_solver("dig"),
+        Rules(actions=frozenset(map(Action, KEYS)), reach=Reach.DROPS),
+    )
+    truth, lowest = page.truth(), []
+    assert [row.count("#") for row in truth["grid"][-10:]] == [0] + [9] * 9
+    while truth["state"] == "playing":
+        chosen = solver.choose(rules, state_of(truth))
+        for key in (*(KEYS[action] for action in chosen.keys), "Space"):
+            page.press(key)
+            truth = page.advance(20)
+        lowest += truth["grid"][-1:]
+    assert (truth["state"], truth["dug"]) == ("won", 12)
+    assert len(set(lowest)) > 1

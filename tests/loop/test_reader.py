@@ -131,3 +131,12 @@ def test_a_faint_side_adds_nothing_to_a_bold_one_that_has_gone():
     assert outline.shows.all()
     assert outline.check(moved(Frame(image), 1, 0, 6), grid) == (1, False)
     assert outline.check(moved(Frame(image), 1, 6, 0), grid)[0] == 2
+
+
+def test_a_notification_in_the_colour_of_the_page_is_known_by_the_line_that_it_hides():
+    grid, image = Grid(Box(100, 40, 100, 200), 10, 20), np.full((300, 300, 3), 236, np.uint8)
+    image[39:241, 99:201], image[40:240, 100:200], image[220:240, 100:130] = 200, 255, 30
+    outline = Outline(learn_edges([Frame(image)], grid))
+    assert outline.check(Frame(image), grid) == (0, False)
+    image[210:, 170:] = 236
+    assert outline.check(Frame(image), grid) == (0, True)

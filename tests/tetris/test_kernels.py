@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from screenbot.tetris import CLASSIC, GUIDELINE, Board, Piece, Rules, Spin, State, lock, placements
-from screenbot.tetris.kernels import attack, base, survival
+from screenbot.tetris.kernels import attack, base, beam, survival
 from screenbot.tetris.movegen import options
 from screenbot.tetris.pieces import PIECES
 from screenbot.tetris.solvers.attack import Attacker
@@ -82,7 +82,7 @@ def test_the_attack_search_sees_every_landing_with_its_best_spin(board, piece):
     solver = Attacker(WEIGHTS["attack"], beam=1)
     solver._prepare(GUIDELINE, board)
     search, table = solver._search, solver._pieces[PIECES.index(piece)]
-    count = attack.landings(search, table, base.padded(board.columns))
+    count = beam.landings(search, table, base.padded(board.columns))
     fields = [base.SHAPE, base.X, base.Y, base.SPIN]
     by_spin = sorted(options(GUIDELINE, State(board, piece)).moves[:, fields].tolist())
     expected = {tuple(move[:3]): move[3] for move in by_spin}
@@ -95,7 +95,7 @@ def test_the_attack_search_plays_by_the_rules(board, piece, combo, back_to_back)
     state = State(board, piece, combo=combo, back_to_back=back_to_back)
     solver = Attacker({"attack": 1}, beam=base.MAX_MOVES)
     solver._prepare(GUIDELINE, board)
-    root, found = np.zeros(1, attack.NODE), placements(GUIDELINE, state)
+    root, found = np.zeros(1, beam.NODE), placements(GUIDELINE, state)
     root["board"], root["combo"], root["back_to_back"] = (
         base.padded(board.columns),
         combo,

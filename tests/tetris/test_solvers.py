@@ -26,11 +26,12 @@ from screenbot.tetris import (
     warm_up,
 )
 from screenbot.tetris.game import Game
+from screenbot.tetris.kernels import attack
 from screenbot.tetris.rules import can_spawn
-from screenbot.tetris.solvers import attack
+from screenbot.tetris.solvers import beam
 from tests.tetris import plain
 
-SEARCHERS = ("best", "sprint", "attack")
+SEARCHERS = ("best", "sprint", "attack", "score", "dig")
 KEPT = {name: make_solver(name) for name in SOLVERS}  # so that they meet changing rules
 
 
@@ -138,9 +139,9 @@ def test_sprint_takes_fewer_keys_than_best_and_no_soft_drop():
 
 def test_attack_stops_deepening_at_its_deadline(monkeypatch):
     levels, clock = [], iter(range(1000))
-    deepen = attack.attack.deepen
-    monkeypatch.setattr(attack.attack, "deepen", lambda *given: levels.append(1) or deepen(*given))
-    monkeypatch.setattr(attack, "perf_counter", lambda: next(clock) / 1000)
+    deepen = attack.deepen
+    monkeypatch.setattr(attack, "deepen", lambda *given: levels.append(1) or deepen(*given))
+    monkeypatch.setattr(beam, "perf_counter", lambda: next(clock) / 1000)
     state = Game(GUIDELINE).state
     assert make_solver("attack", move_ms=2.5).choose(GUIDELINE, state) in placements(
         GUIDELINE, state

@@ -77,7 +77,8 @@ class SimulatedTetris(FakeKeyboard):
         self.time = clock.now()
         self.paper = (20, 20, 20)
         self.paused = False
-        self.locks, self.finished = [], []
+        self.locks, self.finished, self.clears = [], [], []
+        self.turned_to = None
         self.taps, self.repeats_at, self.polled = [], {}, set()
         self.shown = deque(maxlen=quirks.lag_frames + 1)
         self.drawn = None
@@ -155,6 +156,8 @@ class SimulatedTetris(FakeKeyboard):
         quirks = self.quirks
         if action in ("left", "right"):
             self._move(1 if action == "right" else -1, 0)
+        elif action == "rotate_180":
+            self._move(0, 0, (self.position.state + 2) % len(self.rotation[self.kind].shapes))
         elif action.startswith("rotate"):
             self._turn(action == "rotate_cw")
         elif action == "hard_drop":
@@ -202,7 +205,16 @@ class SimulatedTetris(FakeKeyboard):
     def _turn(self, clockwise):
         turns, state = self.rotation[self.kind], self.position.state
         after = (state + (1 if clockwise else -1)) % len(turns.shapes)
-        any(self._move(*kick, after) for kick in (turns.cw if clockwise else turns.ccw)[state])
+        if any(self._move(*kick, after) for kick in (turns.cw if clockwise else turns.ccw)[state]):
+            self.turned_to = len(self.locks), self.position
+
+    def _is_spin(self):
+        column, row, _ = self.position
+        corners = [(column + x, row + y) for x in (0, 2) for y in (0, 2)]
+        cols, rows = self.quirks.cols, self.quirks.rows
+        blocked = sum((x, y) in self.stack or not 0 <= x < cols or y >= rows for x, y in corners)
+        has_turned = self.turned_to == (len(self.locks), self.position)
+        return self.kind is Piece.T and has_turned and blocked >= 3
 
     def _landing(self):
         position = self.position
@@ -215,9 +227,11 @@ class SimulatedTetris(FakeKeyboard):
         return [y for y in rows if all((x, y) in self.stack for x in cols)]
 
     def _lock(self):
+        is_spin = self._is_spin()
         self.locks.append(self.cells())
         self.stack |= dict.fromkeys(self.cells(), COLOURS[self.kind])
         self.kind, self.locked_at, self.gone_rows = None, self.time, self._full_rows()
+        self.clears += [(len(self.gone_rows), is_spin)] * bool(self.gone_rows)
         pause = self.quirks.entry_delay + self.quirks.clear_seconds * bool(self._full_rows())
         self.resume_at = self.time + pause
         if not pause:

@@ -71,8 +71,11 @@ class Tally:
 
     def watch(self, seen: TetrisEstimate, time: float) -> None:
         number = seen.locks
-        lines_before = self._lines.get(number - 1, seen.lines)
+        lines_before = self._lines.get(number - 1, self._lines.get(number - 2, seen.lines))
         self._lines = {number - 1: lines_before, number: seen.lines}
+        if number - 1 in self._targets and number - 1 not in self._verdicts:  # two locked at once
+            is_missing = self._targets[number - 1][0] & ~seen.stack and seen.lines == lines_before
+            self._verdicts[number - 1] = Lock(bool(is_missing), 0, False)
         if number in self._targets:
             cells, is_spin = self._targets[number]
             is_astray = seen.locked != cells
