@@ -112,6 +112,7 @@ class Session:
                     trials += 1
                     with suppress(Unsure):
                         profile = self._calibrate(SECOND_LOOK_SECONDS, hints)
+                    profile = profile.changed(restart=player.profile.restart)
                 elif ending is not None:
                     if self.request.is_on_trial and not self.scoreboard.best:
                         self.say(NEVER_SCORED)

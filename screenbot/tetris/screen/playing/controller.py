@@ -86,7 +86,7 @@ class PieceController:
 
     def pending_rows(self, seen: TetrisEstimate) -> int:
         """Those that the last drop should clear, if its piece has not been seen to lock."""
-        if drop := self._rush.drop:
+        if (drop := self._rush.drop) and drop.time > self._drop.time:
             return drop.rows * (seen.locks < drop.lock)
         return self._drop.rows * (self._drop.locks == seen.locks)
 
@@ -132,6 +132,7 @@ class PieceController:
             route = self._route(now)
             self._plan, well = route.plan(), self._well
             self.tally.aimed(seen.locks + 1, well.stamp(route.target) & well.board, route.is_spin)
+            view = yield from self.keypad.catch_up(view)
             if self._is_ready_to_rush(now) and self._rush.accepts(seen, now, route):
                 view = yield from self._run_rush(view, now, route)
                 continue

@@ -184,6 +184,8 @@ class KeyDiscovery:
         except GeneratorExit:
             self._tries[trial] -= key != PAUSE_KEY
             raise
+        if effect is not hoped and not was_running and self._given.get(hoped) == key:
+            effect = None  # the game may just have begun, with another piece in another place
         if effect:
             keypad.hearing.unanswered.answered()
         if effect is None and hoped is Action.SOFT_DROP and fell:

@@ -15,6 +15,7 @@ from screenbot.tetris.screen.playing.observation import Observation, Routine
 from screenbot.tetris.screen.playing.pace import SURE_TAP, Pace
 from screenbot.tetris.screen.profile import TetrisProfile
 
+MOMENT = 1e-4  # seconds
 LONGEST_PROBE = 5  # times the usual wait for a key
 
 
@@ -27,8 +28,22 @@ class Keypad:
         """Keys that stand for no `Action`, and that play can do without."""
         self.map, self.pace = KeyMap(keys), Pace(profile.timing)
         self.scheduler, self.hearing = KeyScheduler(), Hearing(self.map)
+        self._wake_at = math.inf
         self._answered = -math.inf
         """The capture time of the latest change that a key has answered, or that is past that."""
+
+    @property
+    def due(self) -> float:
+        """When the loop should next turn, whether or not the screen changes."""
+        return min(self.scheduler.due, self._wake_at)
+
+    def catch_up(self, view: Observation) -> Routine[Observation]:
+        """Learn the time after slow work. A tap that was timed from before it would be short."""
+        self._wake_at = view.now + MOMENT
+        try:
+            return (yield)
+        finally:
+            self._wake_at = math.inf
 
     def has(self, action: Action) -> bool:
         return action in self.map.keys

@@ -14,6 +14,7 @@ class EndingParameters:
     covered: float = 1.0  # seconds, for a crowded board that is hidden
     odd_goal: float = 6.0  # seconds, for a race that ends at no round number of lines
     crowded: int = 4  # rows from the top, within which a stack can block a new piece
+    entry_rows: int = 4  # from the top, below which a first piece must be seen to fall
     goal_step: int = 5  # lines. Most races end at a multiple of it
     flourish: float = 0.2  # seconds after a clear, in which changes may be those of an ending
     glimpses: int = 1  # later changes, as some games show one more piece
@@ -45,6 +46,8 @@ class LifeJudge:
     def watch(self, seen: TetrisEstimate | NoBoard, now: float, pending: int) -> None:
         """`pending` rows should have been cleared by a drop whose end has not shown."""
         last = self._last
+        if self._is_round(0) and not self._is_round(pending):  # that drop came after the end
+            pending = 0
         if isinstance(seen, TetrisEstimate):
             if last and seen.life != last.life and not self.is_over:
                 if last.locks > self._first_lock + 1:  # or it was a demo, or a false start
@@ -68,9 +71,16 @@ class LifeJudge:
         self.lines = lines
 
     def _shows_play(self, last: TetrisEstimate | None, seen: TetrisEstimate) -> bool:
+        is_fresh = seen.is_clean and all(pose.row <= ENDING.entry_rows for pose in seen.poses)
         if last is None:
-            return True
+            return is_fresh
         has_moved = seen.poses != last.poses
+        if self.phase is Phase.WAITING or self.is_over:  # a word on the board can pass for a piece
+            lower = last.pose and seen.pose_at(last.pose)
+            if not (is_fresh or (last.pose and lower and lower.row > last.pose.row)):
+                return False
+        if self.phase is Phase.WAITING:
+            return True
         if not self.is_over:
             return has_moved or seen.locks != last.locks
         ended = self._seen or last

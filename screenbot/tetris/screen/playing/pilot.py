@@ -43,7 +43,7 @@ class TetrisPilot:
             note=life.note or ("trying keys to see what they do" if is_trying else ""),
             counts=controller.tally.counts,
             details=self._details(),
-            key_due=controller.keypad.scheduler.due,
+            key_due=controller.keypad.due,
             doubts_grid=self._doubts_grid(),
             news=self._news(is_trying),
             life=life.number,

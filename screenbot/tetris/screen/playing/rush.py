@@ -94,7 +94,7 @@ class Rush:
     ) -> Routine[tuple[Observation, bool]]:
         """With True if it ends on a new piece that has had no key."""
         well, lock = view.seen.well, view.seen.locks
-        self.is_running, self._coming = True, now.queue
+        self.is_running, self.drop, self._coming = True, None, now.queue
         try:
             while True:
                 lock, self.plan = lock + 1, route.plan()
@@ -107,7 +107,7 @@ class Rush:
                 view = yield from self._send(view, [Action.HARD_DROP])
                 rows, stack = well.full_rows(now.stack | cells), well.cleared(now.stack | cells)
                 self.drop = Drop(lock, stack, rows, view.now)
-                view = yield
+                view = yield from self._keypad.catch_up(view)  # the key goes out before the plan
                 kind, self._coming = self._coming[0], self._coming[1:]
                 if not self._is_prompt(rows > 0) or kind not in self._rules.spawns:
                     break
@@ -117,10 +117,11 @@ class Rush:
                 )
                 if not self.accepts(view.seen, now, route := plan(now)):
                     break
+                view = yield from self._keypad.catch_up(view)
             view = yield from self._confirmation(view)
             return view, self.drop is None
         finally:
-            self.is_running, self.drop = False, None
+            self.is_running = False
 
     def _is_prompt(self, after_clear: bool) -> bool:
         return (
