@@ -87,6 +87,8 @@ class Status:
     """What else it shows of the present, such as the pieces to come."""
     key_due: float = math.inf
     """When a key is next to go down or up by the clock, so that the loop can be punctual."""
+    is_hurried: bool = False
+    """Whether looking as often as can be is worth most of a core."""
     doubts_grid: bool = False
     """Whether the pieces stray from the cells. Nothing is counted meanwhile."""
     news: str = ""

@@ -21,6 +21,7 @@ class KeyScheduler:
         """Each held key's time to come up, and its lane."""
         self._rested: dict[str, float] = {}
         self._gap = 0.0
+        self._slot: Callable[[float], float] = float
 
     @property
     def sending(self) -> bool:
@@ -43,14 +44,23 @@ class KeyScheduler:
     def is_down(self, key: str | None) -> bool:
         return key in self._down
 
-    def tap(self, lanes: Sequence[Sequence[str]], seconds: float, cause: float | None) -> None:
+    def tap(
+        self,
+        lanes: Sequence[Sequence[str]],
+        seconds: float,
+        cause: float | None,
+        slot: Callable[[float], float] = float,
+    ) -> None:
+        """`slot` moves the end of each tap and rest to the nearest time that suits the game."""
         self._lanes = [deque(lane) for lane in lanes]
         self._tap = self._gap = seconds
+        self._slot = slot
         self._cause, self.began = cause, None
 
     def hold(self, key: str, cause: float | None) -> None:
         """Keep `key` down until `stop`."""
         self._lanes, self._tap, self._cause = [deque([key])], math.inf, cause
+        self._slot = float
 
     def stop(self) -> None:
         """Send no more. Taps under way finish, and a held key comes up."""
@@ -69,12 +79,12 @@ class KeyScheduler:
         events = []
         for key in [key for key, (until, _) in self._down.items() if now >= until]:
             del self._down[key]
-            self._rested[key] = now + self._gap
+            self._rested[key] = self._slot(now + self._gap)
             events.append(KeyEvent(key, down=False))
         for lane in self._free_lanes():
             if now >= self._rested.get(lane[0], now) and may_press(lane[0]):
                 key = lane.popleft()
-                self._down[key], self.last_press = (now + self._tap, lane), now
+                self._down[key], self.last_press = (self._slot(now + self._tap), lane), now
                 events.append(KeyEvent(key, down=True, cause=self._cause))
                 self._cause, self.began = None, self.began or now
         return events

@@ -5,6 +5,7 @@ import math
 from screenbot.stages import Moment, NoBoard
 
 SHORTEST_REST, LONGEST_REST = 0.002, 0.008
+HURRIED_REST = 0.001
 REST_PER_WORK = 2.0  # so that the loop takes about a third of a core
 SMOOTHING = 0.05
 
@@ -31,4 +32,6 @@ class LoopPacer:
     def _between_looks(self, moment: Moment) -> float:
         if moment.obstacle is not None or isinstance(moment.seen, NoBoard):
             return LONGEST_REST
+        if moment.status.is_hurried:
+            return HURRIED_REST
         return min(max(REST_PER_WORK * self._work, SHORTEST_REST), LONGEST_REST)

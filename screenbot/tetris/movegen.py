@@ -65,6 +65,12 @@ def open_drops(rules: Rules, piece: Piece, width: int) -> Ints:
     return _open_drops(rules.rotation[piece], rules.actions, width).moves
 
 
+def open_drop_keys(rules: Rules, piece: Piece, width: int) -> list[Keys]:
+    """The keys for each of `open_drops`."""
+    found = _open_drops(rules.rotation[piece], rules.actions, width)
+    return [found.keys(index) for index in range(len(found.moves))]
+
+
 def can_tuck(rules: Rules) -> bool:
     return rules.reach in (Reach.LANDINGS, Reach.TUCKS) and Action.SOFT_DROP in rules.actions
 

@@ -36,7 +36,7 @@ WEIGHTS: dict[str, Weights] = {
     # In a search, overflow is a risk among others. The weight on keys only breaks ties.
     "best": _DT20 | {"overflow": -100, "keys": -0.01},
     # The outer columns must be filled some time. Without credit for them, it would put them off.
-    "sprint": _DT20 | {"overflow": -1000, "keys": -12, "outwards": 12},
+    "sprint": _DT20 | {"overflow": -1000, "keys": -6, "outwards": 12},
     "attack": {
         "attack": 100,
         "burnt_rows": -130,

@@ -29,6 +29,7 @@ from screenbot.tetris.game import Game
 from screenbot.tetris.kernels import attack
 from screenbot.tetris.rules import can_spawn
 from screenbot.tetris.solvers import beam
+from screenbot.tetris.solvers.survival import frames_for
 from tests.tetris import plain
 
 SEARCHERS = ("best", "sprint", "attack", "score", "dig")
@@ -126,12 +127,17 @@ def test_attack_sends_far_more_than_best():
     assert sent["attack"] > max(95, 2 * sent["best"])
 
 
-def test_sprint_takes_fewer_keys_than_best_and_no_soft_drop():
-    scores = {name: played(name, GUIDELINE, None, 300).score for name in ("best", "sprint")}
-    assert (
-        scores["sprint"].keys / scores["sprint"].lines
-        < 0.9 * scores["best"].keys / scores["best"].lines
-    )
+def frames_a_line(name):
+    game, frames = Game(GUIDELINE, seed=1), 0
+    while game.score.pieces < 300:
+        chosen = KEPT[name].choose(GUIDELINE, game.state)
+        frames += frames_for(chosen.keys) + chosen.hold + 1
+        game.play(chosen)
+    return frames / game.score.lines
+
+
+def test_sprint_takes_fewer_frames_than_best_and_no_soft_drop():
+    assert frames_a_line("sprint") < 0.9 * frames_a_line("best")
     tuck = State(Board.from_text("#......... .....#####", 20), Piece.I)
     assert Action.SOFT_DROP in KEPT["best"].choose(GUIDELINE, tuck).keys
     assert Action.SOFT_DROP not in KEPT["sprint"].choose(GUIDELINE, tuck).keys

@@ -9,9 +9,9 @@ import numpy as np
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels import base, survival
 from screenbot.tetris.kernels.base import Ints, Records
-from screenbot.tetris.movegen import can_tuck, open_drops
+from screenbot.tetris.movegen import Keys, can_tuck, open_drop_keys, open_drops
 from screenbot.tetris.pieces import PIECES
-from screenbot.tetris.rules import MOST_PREVIEWS, Placement, Reach, Rules, State
+from screenbot.tetris.rules import MOST_PREVIEWS, Action, Placement, Reach, Rules, State
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.roots import Roots, bag_bits, ceiling
 from screenbot.tetris.weights import Weights
@@ -113,6 +113,22 @@ class Searcher(Survivor):
 class Sprinter(Survivor):
     """Never soft-drops. Its beam is wide, since the cheapest line is seldom the neatest."""
 
+    def pick(self, rules: Rules, state: State, roots: Roots) -> int:
+        moves = roots.moves
+        self._prepared(rules, state.board, self.effort(rules, state.board, len(roots.queue)))
+        is_held = base.PIECE_OF_SHAPE[moves[:, base.SHAPE]] != PIECES.index(state.piece)
+        moves[:, base.KEYS] = self._frames[moves[:, base.SHAPE], moves[:, base.X]] + is_held
+        return super().pick(rules, state, roots)
+
+    def _new_search(self, rules: Rules, board: Board, effort: Effort) -> Records:
+        search = super()._new_search(rules, board, effort)
+        self._frames = np.full((len(base.MASKS), base.PADDED), 2 * board.width)
+        """By shape and column."""
+        for drops, piece in zip(search["drops"][0], PIECES, strict=True):
+            for move, keys in zip(drops, open_drop_keys(rules, piece, board.width), strict=False):
+                self._frames[move[base.SHAPE], move[base.X]] = move[base.KEYS] = frames_for(keys)
+        return search
+
     def choose(
         self, rules: Rules, state: State, candidates: Sequence[Placement] | None = None
     ) -> Placement | None:
@@ -121,3 +137,9 @@ class Sprinter(Survivor):
 
     def effort(self, rules: Rules, board: Board, known: int) -> Effort:
         return Effort(MOST_PREVIEWS, beam=4 if self._hurried else 40, wary=ALWAYS, slack=12)
+
+
+def frames_for(keys: Keys) -> int:
+    """A tap is down for a frame and up for one, and turns go beside shifts."""
+    shifts = keys.count(Action.LEFT) + keys.count(Action.RIGHT)
+    return max(0, 2 * max(shifts, len(keys) - shifts) - 1)

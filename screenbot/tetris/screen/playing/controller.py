@@ -43,6 +43,7 @@ class PlayParameters:
     tuck_keys: tuple[int, int] = (1, 4)  # after a landing: for survival, and for any other aim
     calm: float = 0.25  # rows a key, under which a piece has time for a shortcut that fails
     standard_lock: float = 0.4  # seconds that a game with the standard kicks lets a piece rest
+    pieces_to_time: int = 30  # the most that a sprint spends on finding the game's frames
     queue_to_plan_ahead: int = 4  # pieces
 
 
@@ -64,7 +65,7 @@ class PieceController:
         self.shortcuts = Shortcuts(self.keypad, profile.rules, seeks_half_turn=seeks)
         self.steering = Steering(self.keypad, self.rules, self.descent, self.shortcuts)
         self._rush = Rush(self.keypad, self.rules, self.steering, self.queue, self.tally)
-        self._may_rush = options.goal == SPRINT and not options.pieces_per_second
+        self.may_rush = options.goal == SPRINT and not options.pieces_per_second
         self._well = Well(profile.grid.cols, profile.grid.rows)
         self._planner = Planner(solver, self._well, self.rules)
         self._period = 1 / options.pieces_per_second if options.pieces_per_second else 0.0
@@ -167,10 +168,10 @@ class PieceController:
             view = yield
 
     def _is_ready_to_rush(self, now: Situation) -> bool:
+        if self.tally.counts["pieces"] < PLAY.pieces_to_time and not self.keypad.frames.is_locked:
+            return False
         is_hold_filled = now.held or not self.keypad.has(Action.HOLD)
-        return bool(
-            self._may_rush and self.discovery.is_done and is_hold_filled and not self._tries
-        )
+        return bool(self.may_rush and self.discovery.is_done and is_hold_filled and not self._tries)
 
     def _run_rush(self, view: Observation, now: Situation, route: Route) -> Routine[Observation]:
         view, is_untouched = yield from self._rush.run(view, now, route, self._route)
@@ -195,7 +196,7 @@ class PieceController:
         if not self.rules.spawns_hidden:
             view = yield from keypad.until(view, lambda seen: seen.poses, PLAY.animation)
         after_clear = seen.lines > self._lines
-        if self._may_rush and self._drop.locks == seen.locks - 1:
+        if self.may_rush and self._drop.locks == seen.locks - 1:
             view = yield from keypad.until(view, lambda seen: seen.poses, keypad.pace.latency)
             self._rush.saw_entry(after_clear, view.now - self._drop.time)
         view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle[after_clear])

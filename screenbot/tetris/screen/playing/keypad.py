@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from screenbot.control.frame_clock import FRAME, FrameClock
 from screenbot.control.key_map import SILENT, KeyMap
 from screenbot.control.scheduler import KeyScheduler
 from screenbot.stages import KeyEvent
@@ -28,6 +29,7 @@ class Keypad:
         """Keys that stand for no `Action`, and that play can do without."""
         self.map, self.pace = KeyMap(keys), Pace(profile.timing)
         self.scheduler, self.hearing = KeyScheduler(), Hearing(self.map)
+        self.frames = FrameClock()
         self._wake_at = math.inf
         self._answered = -math.inf
         """The capture time of the latest change that a key has answered, or that is past that."""
@@ -37,9 +39,12 @@ class Keypad:
         """When the loop should next turn, whether or not the screen changes."""
         return min(self.scheduler.due, self._wake_at)
 
-    def catch_up(self, view: Observation) -> Routine[Observation]:
-        """Learn the time after slow work. A tap that was timed from before it would be short."""
-        self._wake_at = view.now + MOMENT
+    def catch_up(self, view: Observation, at: float | None = None) -> Routine[Observation]:
+        """Take the next turn `at` the latest, or at once.
+
+        After slow work that tells the time, since a tap timed from before it would be short.
+        """
+        self._wake_at = view.now + MOMENT if at is None else at if at > view.now else math.inf
         try:
             return (yield)
         finally:
@@ -93,6 +98,11 @@ class Keypad:
     def press(self, view: Observation, *lanes: Sequence[str], least: float = 0.0) -> None:
         keys = [self._keys(lane) for lane in lanes]
         self.scheduler.tap(keys, max(least, self.pace.tap), self._cause(view))
+
+    def press_in_step(self, view: Observation, *lanes: Sequence[str]) -> None:
+        """Each key is down for just one of the game's frames. Call this at a slot of `frames`."""
+        keys = [self._keys(lane) for lane in lanes]
+        self.scheduler.tap(keys, FRAME, self._cause(view), self.frames.slot)
 
     def press_firmly(self, view: Observation, action: Action) -> None:
         """For a key whose loss would cost much time."""

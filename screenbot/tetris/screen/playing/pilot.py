@@ -44,6 +44,7 @@ class TetrisPilot:
             counts=controller.tally.counts,
             details=self._details(),
             key_due=controller.keypad.due,
+            is_hurried=controller.may_rush and life.phase is Phase.PLAYING,
             doubts_grid=self._doubts_grid(),
             news=self._news(is_trying),
             life=life.number,
@@ -103,6 +104,7 @@ class TetrisPilot:
         controller, last = self._controller, self._view
         if last is None or _state(seen) != self._newest[0]:
             self._newest = _state(seen), captured
+            controller.keypad.frames.saw_change(captured)
         captured = self._newest[1]
         is_sure = seen.is_crisp and seen.margin >= SURE_MARGIN[seen.is_clean]
         is_sure |= bool(last and _has_only_fallen(last.seen, seen))

@@ -7,11 +7,13 @@ the rules alone, and only each drop waits for the screen to bear out the one bef
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from screenbot.control.frame_clock import FRAME
 from screenbot.stages import Plan
 from screenbot.tetris import Action, Piece
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.playing.keypad import Keypad
 from screenbot.tetris.screen.playing.observation import Observation, Routine
+from screenbot.tetris.screen.playing.pace import SURE_TAP
 from screenbot.tetris.screen.playing.planner import Route, Situation
 from screenbot.tetris.screen.playing.queue import PieceQueue
 from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
@@ -25,6 +27,7 @@ class RushParameters:
     """When keys may run ahead of the screen."""
 
     tap: float = 0.019  # seconds: over one frame, so that keys cannot change their order
+    late: float = 0.004  # seconds after its slot, until which a key may still go
     entry: float = 0.025  # seconds beyond a key's latency, within which the next piece must show
     entry_evidence: float = 1.5  # log odds
     pause: float = 0.01  # seconds: the most for which a new piece may ignore keys
@@ -144,12 +147,22 @@ class Rush:
         return view, held
 
     def _send(self, view: Observation, *lanes: Sequence[Action]) -> Routine[Observation]:
-        """Press them as the last key comes up."""
-        keypad, scheduler = self._keypad, self._keypad.scheduler
-        while scheduler.sending or view.now < scheduler.last_press + max(RUSH.tap, keypad.pace.tap):
+        """Press them as the last key comes up, and in step with the game's frames if it can."""
+        keypad, scheduler, frames = self._keypad, self._keypad.scheduler, self._keypad.frames
+        while scheduler.sending:
             view = yield
             self._watch(view.seen)
-        keypad.press(view, *lanes, least=RUSH.tap)
+        is_in_step = frames.is_locked and keypad.pace.tap < SURE_TAP
+        due = scheduler.last_press + max(RUSH.tap, keypad.pace.tap)
+        if is_in_step:
+            due = frames.slot(max(scheduler.last_press + FRAME, view.now + FRAME / 2 - RUSH.late))
+        while view.now < due:
+            view = yield from keypad.catch_up(view, due)
+            self._watch(view.seen)
+        if is_in_step:
+            keypad.press_in_step(view, *lanes)
+        else:
+            keypad.press(view, *lanes, least=RUSH.tap)
         return view
 
     def _confirmation(self, view: Observation) -> Routine[Observation]:

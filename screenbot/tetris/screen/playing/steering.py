@@ -130,6 +130,7 @@ class Steering:
         view = yield from keypad.until(view, has_moved, keypad.pace.patience)
         if has_moved(view.seen) and view.captured > sent:
             keypad.pace.answered(view.captured - sent)
+            keypad.frames.saw_answer(sent, view.captured)
         return view
 
     def lanes(self, seen: TetrisEstimate, path: list[Pose], keys: Keys) -> list[Keys]:
