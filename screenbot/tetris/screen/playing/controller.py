@@ -178,6 +178,11 @@ class PieceController:
         self._began, self._is_steering = view.seen, not is_untouched
         self._piece = view.seen.locks - (1 if is_untouched else 2)  # else it is not at its spawn
         self.queue.lost_track()
+        if is_untouched and (drop := self._rush.last_drop):
+            self._drop, self._lines = (
+                _Drop(drop.lock - 1, drop.time, 0),
+                view.seen.lines - drop.rows,
+            )
         return (yield from self._arrival(view))
 
     def _arrival(self, view: Observation) -> Routine[Observation]:
@@ -198,7 +203,7 @@ class PieceController:
         after_clear = seen.lines > self._lines
         if self.may_rush and self._drop.locks == seen.locks - 1:
             view = yield from keypad.until(view, lambda seen: seen.poses, keypad.pace.latency)
-            self._rush.saw_entry(after_clear, view.now - self._drop.time)
+            self._rush.saw_entry(after_clear, view.captured - self._drop.time)
         view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle[after_clear])
         glimpse = view.seen
         view, pose = yield from self.descent.reveal(view)

@@ -42,7 +42,7 @@ RUSH = RushParameters()
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    """One that the screen has yet to bear out."""
+    """The number of its lock, the stack that should follow, and the rows that should clear."""
 
     lock: int
     stack: int
@@ -63,6 +63,8 @@ class Rush:
     ) -> None:
         self.is_running, self.plan = False, Plan()
         self.drop: Drop | None = None
+        """The one that the screen has yet to bear out."""
+        self.last_drop: Drop | None = None
         self._keypad, self._rules, self._steering = keypad, rules, steering
         self._queue, self._tally = queue, tally
         self._trust = Odds(RUSH.trust[0])
@@ -109,7 +111,7 @@ class Rush:
                     return view, False
                 view = yield from self._send(view, [Action.HARD_DROP])
                 rows, stack = well.full_rows(now.stack | cells), well.cleared(now.stack | cells)
-                self.drop = Drop(lock, stack, rows, view.now)
+                self.drop = self.last_drop = Drop(lock, stack, rows, view.now)
                 view = yield from self._keypad.catch_up(view)  # the key goes out before the plan
                 kind, self._coming = self._coming[0], self._coming[1:]
                 if not self._is_prompt(rows > 0) or kind not in self._rules.spawns:
