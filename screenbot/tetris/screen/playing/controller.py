@@ -41,6 +41,7 @@ class PlayParameters:
     trouble: int = 5  # rows. On a lower stack, a hold or a tuck costs more time than it is worth
     tuck: tuple[float, float] = (-1.6, 4.0)  # evidence of a failed tuck, and of one that worked
     tuck_keys: tuple[int, int] = (1, 4)  # after a landing: for survival, and for any other aim
+    tuck_seconds: float = 0.15  # the least rest in which a landing can be seen and answered
     calm: float = 0.25  # rows a key, under which a piece has time for a shortcut that fails
     standard_lock: float = 0.4  # seconds that a game with the standard kicks lets a piece rest
     pieces_to_time: int = 30  # the most that a sprint spends on finding the game's frames
@@ -59,7 +60,8 @@ class PieceController:
         self.tally, self._plan = Tally(), Plan()
         self.keypad, self.gravity = Keypad(profile), GravityEstimator(profile.timing)
         self.rules = RuleEstimator(profile.rules)
-        self.queue, self.descent = PieceQueue(self.keypad), Descent(self.keypad, profile.rules)
+        self.queue = PieceQueue(self.keypad)
+        self.descent = Descent(self.keypad, self.gravity, profile.rules)
         self.discovery = KeyDiscovery(self.keypad, self.descent, self.gravity, profile.seek_keys)
         seeks = profile.seek_keys or not profile.keys
         self.shortcuts = Shortcuts(self.keypad, profile.rules, seeks_half_turn=seeks)
@@ -213,7 +215,8 @@ class PieceController:
         self.queue.new_piece(pose.shape.kind)
         self.steering.new_piece(after_clear)
         pause = keypad.pace.pauses[after_clear]
-        return (yield from keypad.wait(view, pause)) if pause else view
+        # A piece that falls by itself takes keys too.
+        return (yield from keypad.until_moved(view, pause)) if pause else view
 
     def _try(self, view: Observation, trial: Trial, pose: Pose) -> Routine[Observation]:
         if trial[1] in TURNS:
@@ -246,7 +249,9 @@ class PieceController:
         tucks = self.rules.tucks.verdict
         is_worth_trying = tucks or (tucks is None and 2 * height < well.rows)
         tucks = Action.SOFT_DROP in actions and is_unhurried and is_worth_trying
-        is_in_time = tries <= self._needs_every_move
+        timing = self._timing()
+        may_rest = timing is None or max(timing.row, timing.lock) >= PLAY.tuck_seconds
+        is_in_time = may_rest and tries <= self._needs_every_move
         tuck_keys = PLAY.tuck_keys[self._needs_every_move] if tucks and is_in_time else 0
         queue, held = self.queue.coming(seen), self.queue.held(seen)
         chain = self.tally.totals.back_to_back

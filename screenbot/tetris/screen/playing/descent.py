@@ -6,6 +6,7 @@ from typing import Literal
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.playing.contest import Contest
+from screenbot.tetris.screen.playing.gravity import GravityEstimator
 from screenbot.tetris.screen.playing.keypad import Keypad
 from screenbot.tetris.screen.playing.observation import Observation, PieceLocked, Routine
 from screenbot.tetris.screen.profile import Rules
@@ -27,6 +28,7 @@ class DescentParameters:
     smoothing: float = 0.4  # of the speed of a held drop
     display_frame: float = 1 / 60  # seconds
     pushed_row: float = 0.3  # seconds: the most that a soft drop takes
+    quick_row: float = 0.06  # seconds: gravity that a key would hardly better
     slowest_row: float = 1.5  # seconds
 
 
@@ -36,17 +38,18 @@ DESCENT = DescentParameters()
 class Descent:
     """Lowers a piece by a row or all the way, and races tapping against holding."""
 
-    def __init__(self, keypad: Keypad, rules: Rules) -> None:
+    def __init__(self, keypad: Keypad, gravity: GravityEstimator, rules: Rules) -> None:
         self.is_instant = rules.soft_drop == "instant"
         """Whether one tap lands the piece."""
-        self._keypad = keypad
+        self._keypad, self._gravity = keypad, gravity
         known = None if rules.soft_drop == "instant" else rules.soft_drop
         self._ways = Contest[Way](("tap", "hold"), known)
         self._lock_taps = Contest((True, False), rules.tap_to_lock)
 
     @property
     def _can_step(self) -> bool:
-        return self._keypad.has(Action.SOFT_DROP) and not self.is_instant
+        is_needless = 0 < (self._gravity.seconds or 0) < DESCENT.quick_row
+        return self._keypad.has(Action.SOFT_DROP) and not (self.is_instant or is_needless)
 
     def taught(self, rules: Rules) -> Rules:
         way = "instant" if self.is_instant else self._ways.winner

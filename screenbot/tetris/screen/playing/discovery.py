@@ -174,11 +174,12 @@ class KeyDiscovery:
             elif effect and effect is not Action.SOFT_DROP and self._seeks_all:
                 view = yield from keypad.wait(view, TRIALS.settle)  # it is misread as it glides
                 effect = self._effect(view.seen, before, hoped, patience)
-        except PieceLocked:
+        except PieceLocked as locked:
+            unaided = self._unaided_rows(locked.view.now - sent)
             if self._given.get(Action.SOFT_DROP) == key:
                 self._map.saw(key, hoped)
                 self._descent.is_instant = True
-            elif view.seen.fall(before) > TRIALS.leap and hoped in (*DROPS, *TURNS):
+            elif hoped in (*DROPS, *TURNS) and view.seen.fall(before) > TRIALS.leap + unaided:
                 self._map.saw(key, Action.HARD_DROP)
             raise
         except GeneratorExit:
@@ -205,13 +206,16 @@ class KeyDiscovery:
                 keypad.pace.answered(answered - sent)
         return view, effect is Action.SOFT_DROP
 
+    def _unaided_rows(self, seconds: float) -> float:
+        return seconds / (self._gravity.seconds or TRIALS.usual_gravity)
+
     def _effect(
         self, seen: TetrisEstimate, before: Pose, hoped: Action, seconds: float
     ) -> Action | None:
         """A soft drop stands for any leap that has not locked the piece."""
         if after := seen.pose_at(before):
-            unaided = seconds / (self._gravity.seconds or TRIALS.usual_gravity)
-            is_leap = after.row - before.row >= min(TRIALS.leap + unaided, seen.fall(before))
+            unaided, rows = self._unaided_rows(seconds), after.row - before.row
+            is_leap = rows > unaided and rows >= min(TRIALS.leap + unaided, seen.fall(before))
             is_down = is_leap and (hoped is not Action.SOFT_DROP or seen.fall(after) <= 1)
             return Action.SOFT_DROP if is_down else None
         after = next((pose for pose in seen.poses if pose.shape.kind is before.shape.kind), None)

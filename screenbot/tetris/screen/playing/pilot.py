@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from screenbot.control.key_map import GIVEN
 from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import DROPS, TURNS, USUAL_KEYS
@@ -155,7 +156,10 @@ class TetrisPilot:
     def _keys(self) -> dict[str, str]:
         keys = self._controller.keypad.map.keys
         usual = {action: keys[action] for action in USUAL_KEYS if action in keys}
-        return usual | self._controller.keypad.rare.keys
+        rare = self._controller.keypad.rare
+        return usual | {
+            name: key for name, key in rare.keys.items() if rare.odds(key, name) >= GIVEN
+        }
 
     def _news(self, is_trying: bool) -> str:
         discovery = self._controller.discovery
