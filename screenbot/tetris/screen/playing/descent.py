@@ -28,7 +28,6 @@ class DescentParameters:
     smoothing: float = 0.4  # of the speed of a held drop
     display_frame: float = 1 / 60  # seconds
     pushed_row: float = 0.3  # seconds: the most that a soft drop takes
-    quick_row: float = 0.06  # seconds: gravity that a key would hardly better
     slowest_row: float = 1.5  # seconds
 
 
@@ -48,8 +47,9 @@ class Descent:
 
     @property
     def _can_step(self) -> bool:
-        is_needless = 0 < (self._gravity.seconds or 0) < DESCENT.quick_row
-        return self._keypad.has(Action.SOFT_DROP) and not (self.is_instant or is_needless)
+        return self._keypad.has(Action.SOFT_DROP) and not (
+            self.is_instant or self._gravity.is_quick
+        )
 
     def taught(self, rules: Rules) -> Rules:
         way = "instant" if self.is_instant else self._ways.winner

@@ -91,7 +91,16 @@ class KeyDiscovery:
 
     @property
     def is_done(self) -> bool:
+        return not any(self._has_time_for(action) for _, action in self._wanted())
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no key has been put off either."""
         return not self._wanted()
+
+    def _has_time_for(self, action: Action) -> bool:
+        """A trial that fails costs a quick piece its place, so keys that play can spare wait."""
+        return action in (*SHIFTS, *TURNS) or not self._gravity.is_quick
 
     def next_trial(self, seen: TetrisEstimate, pose: Pose, *, is_placed: bool) -> Trial | None:
         """A key whose effect would show on this piece. Drops wait until it `is_placed`."""
@@ -136,6 +145,8 @@ class KeyDiscovery:
         return pushes + trials
 
     def _would_show(self, seen: TetrisEstimate, pose: Pose, action: Action) -> bool:
+        if not self._has_time_for(action):
+            return False
         if action in SHIFTS:
             return seen.well.fits(pose.moved(SHIFTS[action], 0), seen.stack)
         if action in TURNS:

@@ -4,7 +4,7 @@ from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.profile import Timing
 from screenbot.tetris.screen.well import Pose
 
-SLOWEST = 10.0  # seconds
+QUICK, SLOWEST = 0.065, 10.0  # seconds a row
 
 
 class GravityEstimator:
@@ -19,6 +19,11 @@ class GravityEstimator:
         self._since = 0.0
         """When the piece came to its row."""
         self._first_fall: tuple[int, float] | None = None
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether a key would hardly bring a piece down sooner."""
+        return self.seconds is not None and self.seconds < QUICK
 
     def watch(self, seen: TetrisEstimate, time: float, pushed: bool) -> None:
         """`pushed` says that a drop key may be acting."""

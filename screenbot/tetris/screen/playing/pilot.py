@@ -93,10 +93,11 @@ class TetrisPilot:
 
     def taught(self, profile: TetrisProfile) -> TetrisProfile:
         controller, keypad = self._controller, self._controller.keypad
+        is_seeking = profile.seek_keys or (controller.discovery.is_done and not profile.keys)
         rules = controller.descent.taught(controller.rules.taught(profile.rules))
         return profile.changed(
             keys=self._keys() if controller.discovery.is_done else profile.keys,
-            seek_keys=profile.seek_keys and not controller.discovery.is_done,
+            seek_keys=is_seeking and not controller.discovery.is_complete,
             rules=controller.shortcuts.taught(rules),
             timing=controller.gravity.taught(keypad.pace.taught(profile.timing)),
         )
