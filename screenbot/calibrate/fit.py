@@ -71,10 +71,12 @@ def fit(
 
 
 def _guesses_in(game: Game[Any, Any], frames: Sequence[Frame], hints: Hints) -> list[Guess]:
-    found = guesses(game, Evidence.of(frames), hints)
     if len(frames) > 1:
-        return found
-    by_tiles = guesses(game, Evidence.of_tiles(frames[0]), hints)
+        return guesses(game, Evidence.of(frames), hints)
+    found, by_tiles = (
+        guesses(game, evidence, hints, frames[0].box)
+        for evidence in (Evidence.of(frames), Evidence.of_tiles(frames[0]))
+    )
     best = sorted(by_tiles[:1] + found[:1], key=lambda guess: guess.doubt is not None)
     # No more evidence will come, so the game judges a framed board whose cells barely show.
     faint = [g for g in by_tiles[:1] if g.doubt == NO_CELLS and g.is_enclosed and not g.rivals]
@@ -119,20 +121,24 @@ def with_edges(profile: ProfileT, frames: Sequence[Frame]) -> ProfileT:
     return profile.changed(edges=learn_edges(frames, profile.grid))
 
 
-def guesses(game: Game[Any, Any], evidence: Evidence, hints: Hints) -> list[Guess]:
-    """The boards that are worth trying, best first."""
+def guesses(
+    game: Game[Any, Any], evidence: Evidence, hints: Hints, still: Box | None = None
+) -> list[Guess]:
+    """The boards that are worth trying, best first. `still` is the box of a lone screenshot."""
     sizes = Sizes(game.usual_size, hints.size)
     if hints.region is None:
-        return _unaided(evidence, sizes)
+        return _unaided(evidence, sizes, still)
     if hints.size is None:
         return _in_region(evidence, hints.region, sizes)
     return _as_told(evidence, Grid(hints.region, *hints.size), sizes)
 
 
-def _unaided(evidence: Evidence, sizes: Sizes) -> list[Guess]:
+def _unaided(evidence: Evidence, sizes: Sizes, still: Box | None) -> list[Guess]:
     """One guess for each place: a worse reading of the same cells is never a fallback."""
     boards = find_boards(evidence, sizes)
-    boards = [board for board in boards if not any(map(board.is_part_of, boards))]
+    # The picture's own edges mark no board, so the page around a small one is no larger one.
+    wholes = [board for board in boards if still and not board.grid.box.grown(2).contains(still)]
+    boards = [board for board in boards if not any(map(board.is_part_of, wholes))]
     places = [
         board
         for rank, board in enumerate(boards)

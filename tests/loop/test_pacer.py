@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from screenbot.loop.pacer import LONGEST_REST, LoopPacer
+from screenbot.stages import Status
 
 WORK = 0.003
 
@@ -17,9 +18,7 @@ def turns(dues, seconds=1.0):
         began = now
         taken.append((began, pacer.looking))
         now += WORK if pacer.looking else 0.0001
-        status = SimpleNamespace(
-            key_due=next((due for due in dues if due > began + 1e-9), math.inf)
-        )
+        status = Status(key_due=next((due for due in dues if due > began + 1e-9), math.inf))
         now += pacer.rest(SimpleNamespace(status=status, seen=object(), obstacle=None), began, now)
     return taken
 
@@ -40,6 +39,6 @@ def test_keys_go_on_time_and_the_screen_is_still_watched(seed):
 
 def test_a_key_that_stays_overdue_does_not_make_it_spin():
     pacer = LoopPacer()
-    moment = SimpleNamespace(status=SimpleNamespace(key_due=0.5), seen=object(), obstacle=None)
+    moment = SimpleNamespace(status=Status(key_due=0.5), seen=object(), obstacle=None)
     assert pacer.rest(moment, 1.0, 1.001) > 0
     assert pacer.looking

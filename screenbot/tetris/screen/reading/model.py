@@ -236,8 +236,10 @@ class TetrisModel:
         if near := self._full(well.cleared(before.stack) | track.locked):
             for _ in range(MOTION.debris_rows):
                 near |= well.around(near)
-            near &= well.board & ~well.cleared(track.stack)
-            return near if near & cells.entered & ~cells.ghosts else 0
+        # Debris can outlast the next piece.
+        near = (near | before.fading) & well.board & ~well.cleared(track.stack)
+        if near & cells.entered & ~cells.ghosts:
+            return near
         is_dropped = track.fading or Action.HARD_DROP in actions
         return track.locked if is_dropped and track.locked & ~cells.blocks else 0
 
