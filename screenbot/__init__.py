@@ -11,18 +11,26 @@ from screenbot.errors import BadInput, ScreenbotError, Unsure
 from screenbot.kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
-    from screenbot.api import calibrate_from, check_replay, replay
+    from screenbot.api import Reading, Result, calibrate_from, check_replay, play, read, replay
+    from screenbot.conformance import check_game
     from screenbot.profile import Profile
     from screenbot.storage.profiles import load_profile, save_profile
+    from screenbot.turns.game import TurnGame
 
 __all__ = [
     "BadInput",
     "Profile",
+    "Reading",
+    "Result",
     "ScreenbotError",
+    "TurnGame",
     "Unsure",
     "calibrate_from",
+    "check_game",
     "check_replay",
     "load_profile",
+    "play",
+    "read",
     "replay",
     "save_profile",
 ]
@@ -32,9 +40,12 @@ _HOMES = {
     "Profile": "screenbot.profile",
     "load_profile": "screenbot.storage.profiles",
     "save_profile": "screenbot.storage.profiles",
-    "calibrate_from": "screenbot.api",
-    "check_replay": "screenbot.api",
-    "replay": "screenbot.api",
+    "TurnGame": "screenbot.turns.game",
+    "check_game": "screenbot.conformance",
+    **dict.fromkeys(
+        ("Reading", "Result", "calibrate_from", "check_replay", "play", "read", "replay"),
+        "screenbot.api",
+    ),
 }
 
 if not TYPE_CHECKING:  # else a type checker would accept any misspelt name

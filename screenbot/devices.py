@@ -1,5 +1,6 @@
 """What the loop sees, presses and waits on. Real, recorded and simulated ones are alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -63,6 +64,19 @@ class Keyboard(Protocol):
 
     def release_all(self) -> None:
         """Let go of every held key. This works even while the fail-safe is tripped."""
+
+
+Rectangle = tuple[int, int, int, int]
+"""Left, top, width and height, in screen pixels."""
+
+
+class Overlay(Protocol):
+    """A window of one colour above all others, which takes neither clicks nor the focus."""
+
+    def show(self, shape: Sequence[Rectangle]) -> None:
+        """Cover these pixels, and no others."""
+
+    def close(self) -> None: ...
 
 
 class Guard(Protocol):

@@ -1,7 +1,10 @@
 """Places on the screen. Pixel (0, 0) covers the square from 0.0 to 1.0."""
 
 import math
+import re
 from dataclasses import dataclass
+
+from screenbot.errors import BadInput
 
 Cell = tuple[int, int]
 """(column, row) from the top left."""
@@ -84,3 +87,21 @@ class Grid:
 
     def __str__(self) -> str:
         return f"a {self.cols}x{self.rows} board at {self.box}"
+
+
+def parse_grid(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})\s*", text)
+    if not match:
+        raise BadInput(f"--grid {text!r} is not columns x rows. Write it like 10x20.")
+    return int(match[1]), int(match[2])
+
+
+def parse_region(text: str) -> Box:
+    cure = "Give left, top, width and height in pixels, like 368,104,544,480."
+    try:
+        left, top, width, height = numbers = [float(part) for part in text.split(",")]
+    except ValueError:
+        raise BadInput(f"--region {text!r} is not four numbers. {cure}") from None
+    if not all(map(math.isfinite, numbers)) or width < 1 or height < 1:
+        raise BadInput(f"--region {text!r} has no area. {cure}")
+    return Box(left, top, width, height)

@@ -30,7 +30,7 @@ def load(spec: str) -> Any:  # noqa: ANN401  (whatever the user wrote)
 def load_solver(spec: str, method: str, arguments: str) -> Callable[..., Any]:
     """A user's function, or that method of their class. Its mistakes are reported as bad input."""
     found = load(spec)
-    with _blamed(spec):
+    with blamed(spec):
         made = found() if isinstance(found, type) else found
     function: object = getattr(made, method, made)
     if not callable(function):
@@ -38,11 +38,12 @@ def load_solver(spec: str, method: str, arguments: str) -> Callable[..., Any]:
             f"{spec} is no solver. Give a function ({arguments}), "
             f"or a class with a method {method}({arguments})."
         )
-    return _blamed(spec)(function)
+    return blamed(spec)(function)
 
 
 @contextmanager
-def _blamed(spec: str) -> Iterator[None]:
+def blamed(spec: str) -> Iterator[None]:
+    """Reports a mistake in a user's code as bad input. It also serves as a decorator."""
     try:
         with redirect_stdout(sys.stderr):  # stdout may be promised to JSON
             yield

@@ -1,7 +1,7 @@
 """What a game provides to be played: frame -> tracker -> estimate -> pilot -> keys."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, Protocol, TypeVar
@@ -31,8 +31,21 @@ class NoBoard:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class Confidence:
+    """How far a reading can be trusted."""
+
+    margin: float = math.inf
+    """Its lead over the next best state, as a log of odds."""
+    fits: bool = True
+    """Whether it accounts for nearly all that the frame shows."""
+
+
 class StateEstimate(Protocol):
     """The tracked state at one frame. It never changes once made."""
+
+    @property
+    def confidence(self) -> Confidence: ...
 
     def as_json(self) -> dict[str, Any]:
         """The game's fields in a line of `replay --json`, without `frame` and `move`."""
@@ -50,6 +63,9 @@ class Plan:
     text: str = ""
     cells: tuple[Cell, ...] = ()
     """The path ahead, or where the piece will land."""
+    is_path: bool = False
+    sign: str = ""
+    """A word for what the cells cannot show, such as a swap with the held piece."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +84,28 @@ class Phase(StrEnum):
     PAUSED = "paused"
     LOST = "lost"
     WON = "won"
+
+
+class Cause(StrEnum):
+    """Why a game was lost."""
+
+    MISREAD = "misread"
+    LATE_KEY = "late key"
+    LOST_KEY = "lost key"
+    WRONG_RULE = "wrong rule"
+    NO_SAFE_MOVE = "no safe move"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    """A cause, and what was seen that points to it."""
+
+    cause: Cause = Cause.UNKNOWN
+    evidence: str = "nothing that was seen accounts for it"
+
+    def __str__(self) -> str:
+        return f"{self.cause} ({self.evidence})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +139,10 @@ class Status:
     """When the last key whose effect showed was sent."""
     is_deaf: bool = False
     """Whether the game runs, and no longer answers the keys."""
+    loss: Loss | None = None
+    """While the phase is LOST, if the pilot has a word on it."""
+    is_watching: bool = False
+    """Whether a person is playing, so that no key is sent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,6 +262,47 @@ class Correction:
     mark: Mark
 
 
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """One of a person's moves, beside the advice."""
+
+    move: int
+    """Its number. A later verdict on the same move replaces this one."""
+    cost: float
+    """In the game's own units. It is a mistake if this is above 0."""
+    reason: str
+    frame: Frame
+    """From before the move, as is `seen`."""
+    seen: StateEstimate
+    played: tuple[Cell, ...]
+    better: Plan
+
+
+class Critic(Protocol[EstimateIn]):
+    def watch(self, seen: EstimateIn, advice: Plan, frame: Frame) -> Verdict | None:
+        """On the move that has just been made, if one has."""
+
+    def lost(self) -> Verdict | None:
+        """On the last move, which games seldom draw."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """One moment of a simulated game."""
+
+    looks: Mapping[Cell, int]
+    """The cells that are not empty. Those with one number look alike."""
+    picture: list[str]
+    """How it should be read."""
+
+    @classmethod
+    def of(
+        cls, marks: Mapping[Cell, Mark], looks: Mapping[Mark, int], cols: int, rows: int
+    ) -> "Scene":
+        picture = ["".join(marks.get((x, y), Mark.EMPTY) for x in range(cols)) for y in range(rows)]
+        return cls({cell: looks[mark] for cell, mark in marks.items()}, picture)
+
+
 @dataclass(frozen=True)
 class Game(Generic[ProfileT, EstimateT]):
     """One row of the table of games."""
@@ -238,6 +321,11 @@ class Game(Generic[ProfileT, EstimateT]):
     """Given a solver's name, makes the function that plans for each frame of a replay."""
     warm_up: Callable[[str], None]
     """Check a solver's name and compile its kernels, so that play does not wait for them."""
+    simulate: Callable[[str], Iterator[Scene]]
+    """A seeded game, played by the solver of that name. It raises `BadInput` at an illegal move."""
+    coach: Callable[[ProfileT, PilotOptions], Pilot[ProfileT, EstimateT]] | None = None
+    """A pilot that follows a person's lives and only advises. Without one, `adviser` serves."""
+    critic: Callable[[], Critic[EstimateT]] | None = None
     explorer: Callable[[ProfileT], Explorer[ProfileT]] | None = None
     """Without one, calibration only watches."""
     goals: Mapping[str, str] = field(default_factory=lambda: {SURVIVE: "best"})

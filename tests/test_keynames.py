@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from screenbot import BadInput
-from screenbot.cli.starting_point import parse_restart
 from screenbot.keynames import ALIASES, CHARACTERS, NAMED_KEYS, key_name, parse_keys
+from screenbot.loop.starting_point import parse_restart
 from screenbot.profile import Restart
 from screenbot.show.words import restart_flag
 

@@ -7,8 +7,10 @@ from screenbot.cli import (
     bench_tetris,
     bench_versus,
     calibrate,
+    coach,
     demo,
     doctor,
+    explain,
     play,
     profiles,
     replay,
@@ -40,8 +42,10 @@ train = group("Learn a policy.")
 
 app.command()(demo.demo)
 app.command()(play.play)
+app.command()(coach.coach)
 app.command()(calibrate.calibrate)
 app.command()(replay.replay)
+app.command()(explain.explain)
 app.command()(profiles.profiles)
 app.command()(doctor.doctor)
 bench.command("snake")(bench_snake.bench_snake)

@@ -43,7 +43,7 @@ def bench_snake(
     """Play seeded games of Snake, and compare solvers on them."""
     from screenbot.snake.benchmark import Report, describe, print_reports
     from screenbot.snake.plot import chart
-    from screenbot.snake.registry import warm_up
+    from screenbot.snake.solvers.ladder import warm_up
     from screenbot.storage.files import check_writable, write_atomically
 
     setup = snake.setup_of(grid, wrap, growth, foods, tail, start_length, obstacles)
@@ -70,7 +70,7 @@ def bench_snake(
 
 
 def _names(given: list[str]) -> list[str]:
-    from screenbot.snake.registry import SOLVERS
+    from screenbot.snake.solvers.ladder import SOLVERS
 
     words = (word.strip() for text in given for word in text.split(","))
     return list(dict.fromkeys(n for word in words for n in (SOLVERS if word == "all" else [word])))

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from screenbot.cli import options_tetris as tetris
-from screenbot.cli.options import Json, parse_grid
+from screenbot.cli.options import Json
+from screenbot.geometry import parse_grid
 
 HEADINGS = (
     "solver", "top-outs", "reached cap", "mean lines", "keys/line",
@@ -40,9 +41,9 @@ def bench_tetris(
     """Play seeded games of Tetris. Every solver gets the same pieces."""
     from screenbot.bench import print_table
     from screenbot.goals import solver_for
-    from screenbot.tetris.registry import GOALS, SOLVERS, make_solver
     from screenbot.tetris.setting import Setting
     from screenbot.tetris.simulation import bench
+    from screenbot.tetris.solvers.ladder import GOALS, SOLVERS, make_solver
 
     strongest, size = solver_for(goal, GOALS, "tetris"), parse_grid(grid)
     setting = Setting(rules, size, max_pieces, hold, previews, bag, garbage, goal == "dig", level)

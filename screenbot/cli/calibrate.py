@@ -33,7 +33,7 @@ def calibrate(
 ) -> None:
     """Make a profile from the screen, or from frames."""
     from screenbot.cli.calibrating import calibrated
-    from screenbot.cli.starting_point import base_profile, parse_hints
+    from screenbot.loop.starting_point import base_profile, parse_hints
     from screenbot.playback.sources import existing
     from screenbot.storage.files import check_writable, unused_path
     from screenbot.storage.profiles import SUFFIX, find_profile, save_profile, user_folder

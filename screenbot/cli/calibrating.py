@@ -8,13 +8,13 @@ from screenbot.calibrate.watching import collect, watch_and_fit
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import correct_in_window
 from screenbot.cli.output import say
-from screenbot.cli.real_devices import real_devices
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.screen import RealScreen
 from screenbot.devices import Frame
 from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
 from screenbot.geometry import Box, Grid
+from screenbot.live.devices import real_devices
 from screenbot.loop.session import sparingly
 from screenbot.playback.calibration import calibrated_on, screen_size
 from screenbot.playback.sources import calibration_clips

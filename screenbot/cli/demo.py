@@ -36,11 +36,14 @@ def demo(
     With no display it plays on a hidden one, and leaves a GIF.
     """
     from screenbot.cli.demo_run import Demo, open_for_a_person, page_query
-    from screenbot.cli.starting_point import base_profile, pilot_options
-    from screenbot.games import game_of
+    from screenbot.errors import BadInput
+    from screenbot.games import GAME_MODULES, game_of
     from screenbot.loop.session import Request
+    from screenbot.loop.starting_point import base_profile, pilot_options
 
     base = base_profile(game or (None if profile else "snake"), profile)
+    if base.game not in GAME_MODULES:
+        raise BadInput(f"There is no bundled {base.game}. Use `screenbot play --url` with a page.")
     piloting, query = pilot_options(base.game, goal, solver), page_query(page or [])
     if by_hand:
         open_for_a_person(base.game, query)

@@ -15,19 +15,19 @@ import platformdirs
 from screenbot.arcade.server import Arcade, Report, serve_arcade
 from screenbot.cli.demo_film import filming
 from screenbot.cli.output import say
-from screenbot.cli.real_devices import real_devices
-from screenbot.cli.session import (
-    conclude,
-    handling_stop_signals,
-    prepare,
-    print_summary,
-    run_session,
-)
+from screenbot.cli.summary import print_summary
 from screenbot.desktop.browser import Browser, open_browser
 from screenbot.desktop.environment import has_display, on_wayland
 from screenbot.desktop.private_display import private_display
 from screenbot.desktop.processes import wait_until
 from screenbot.errors import BadInput, ScreenbotError
+from screenbot.live.devices import real_devices
+from screenbot.live.running import (
+    conclude,
+    handling_stop_signals,
+    prepare,
+    run_session,
+)
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Outcome, Request
@@ -80,7 +80,7 @@ class Demo:
                 query = f"{UNATTENDED.get(game, '')}&{self.query}"
                 arcade, browser = stack.enter_context(_open_game(game, query))
                 outcome = run_session(
-                    self.request, devices, scoreboard, film, lambda: browser.closed
+                    self.request, devices, scoreboard, say, film, lambda: browser.closed
                 )
                 count = arcade.report or count
         except ScreenbotError as failure:
@@ -88,7 +88,7 @@ class Demo:
                 raise
             outcome = replace(outcome, failure=failure)  # the film could not be written
         _print_result(scoreboard, outcome.ending, count, as_json=as_json)
-        conclude(outcome, self.save, overwrite=self.overwrite)
+        conclude(outcome, self.save, say, overwrite=self.overwrite)
 
     def _choose_display(self, stack: ExitStack) -> Path | None:
         """Start a private display if one is needed. Returns where the video goes."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from screenbot.cli.options import parse_grid
+from screenbot.geometry import parse_grid
 
 if TYPE_CHECKING:
     from screenbot.snake.simulation import Setup

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from screenbot.cli.options import parse_grid
 from screenbot.errors import BadInput, suggestion
+from screenbot.geometry import parse_grid
 
 if TYPE_CHECKING:
     from screenbot.versus.match import Setup

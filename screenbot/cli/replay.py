@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from screenbot import plugins
 from screenbot.cli import options
 from screenbot.cli.output import say
 from screenbot.errors import BadInput, ScreenbotError
 
 if TYPE_CHECKING:
     from screenbot.playback.replay import Reading
-
-SECONDS_A_SCREENSHOT = 0.3
 
 
 def replay(
@@ -25,7 +24,12 @@ def replay(
     game: options.GameKind = None,
     region: options.Region = None,
     grid: options.GridSize = None,
-    solver: Annotated[str, Option(metavar="NAME", help="A solver, or module:name.")] = "best",
+    solver: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Plan anew with this one. Default: as recorded, or else best."),
+    ] = None,
+    review: Annotated[bool, Option("--review", help="Show the player's costliest moves.")] = False,
+    reviews: options.Reviews = None,
     video: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the readings into an MP4, WebM or GIF.")
     ] = None,
@@ -37,22 +41,31 @@ def replay(
     json: options.Json = False,
 ) -> None:
     """Read saved frames, and show what the bot sees and would do."""
-    from screenbot.cli.starting_point import base_profile, parse_hints
+    from screenbot.loop.starting_point import base_profile, parse_hints
     from screenbot.playback.calibration import calibrated_on
     from screenbot.playback.replay import readings
     from screenbot.playback.sources import existing
+    from screenbot.storage.recording import PROFILE_NAME, is_recording
     from screenbot.storage.video import check_video_path
 
     source = existing(source)
     if video is not None:
         check_video_path(video, overwrite=force)
+    if review and (video or check or update):
+        raise BadInput("--review cannot go with --video, --check or --update. Run them apart.")
     hints, is_told = parse_hints(region, grid), bool(region or grid)
+    if game and plugins.is_plugin(game) and profile is None and is_recording(source):
+        profile = str(source / PROFILE_NAME)  # --game is there only to load the game
     chosen = base_profile(game, profile) if game or profile or is_told else None
     if chosen is not None and (chosen.board is None or is_told):
         chosen = calibrated_on(source, chosen, say, hints)
+    if review:
+        stream = _with_warnings(readings(source, chosen, with_plans=False))
+        _review(stream, solver or "best", reviews, as_json=json)
+        return
     checking = check or update
     plans_wanted = json or video is not None or not checking
-    stream = _with_warnings(readings(source, chosen, solver if plans_wanted else None))
+    stream = _with_warnings(readings(source, chosen, solver, with_plans=plans_wanted))
     if video is not None:
         stream = _filmed(stream, video)
     if json or not (checking or video):
@@ -104,6 +117,7 @@ def _printed(stream: Iterator["Reading"], *, as_json: bool) -> Iterator["Reading
 
 
 def _filmed(stream: Iterator["Reading"], path: Path) -> Iterator["Reading"]:
+    from screenbot.playback.replay import SECONDS_A_SCREENSHOT
     from screenbot.show.overlay import annotated
     from screenbot.storage.video import VideoWriter
 
@@ -114,6 +128,17 @@ def _filmed(stream: Iterator["Reading"], path: Path) -> Iterator["Reading"]:
                 writer.add(annotated(frame, reading.profile, reading.seen, reading.plan), time)
             yield reading
     say(f"The video is in {path}")
+
+
+def _review(
+    stream: Iterator["Reading"], solver: str, folder: Path | None, *, as_json: bool
+) -> None:
+    from screenbot.coaching.review import reviews_folder
+    from screenbot.playback.review import reviewed
+
+    games = reviewed(stream, solver, reviews_folder(folder), say if as_json else print)
+    if as_json:
+        print(json_text.dumps({"reviews": games}))
 
 
 def _check(stream: Iterator["Reading"], source: Path, *, update: bool) -> None:

@@ -7,8 +7,9 @@ from typing import Annotated, NamedTuple
 import typer
 
 from screenbot.cli import options_tetris as tetris
-from screenbot.cli.options import Json, parse_grid
+from screenbot.cli.options import Json
 from screenbot.cli.output import say
+from screenbot.geometry import parse_grid
 
 
 class Usual(NamedTuple):
@@ -65,8 +66,8 @@ def train_tetris(
 ) -> None:
     """Tune a Tetris solver's weights. Run the same command again to resume."""
     from screenbot.storage.files import check_writable, write_atomically
-    from screenbot.tetris.registry import resolve
     from screenbot.tetris.setting import Setting, check_range
+    from screenbot.tetris.solvers.ladder import resolve
     from screenbot.tetris.training import Plan, Progress, next_generation
 
     check_range("--generations", generations, 1)

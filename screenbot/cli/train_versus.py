@@ -28,7 +28,7 @@ def train_versus(
     """Tune the evaluation of `best` by self-play."""
     from screenbot.storage.files import check_writable, write_atomically
     from screenbot.versus.engine.weights import load_weights, weights_text
-    from screenbot.versus.registry import warm_up
+    from screenbot.versus.solvers.ladder import warm_up
     from screenbot.versus.tuning import tune
 
     if rounds < 1 or games < 1:

@@ -33,8 +33,8 @@ def watch_snake(
     ] = None,
 ) -> None:
     """Show a game of Snake. Keys switch the solver and the speed while it runs."""
-    from screenbot.snake.registry import SOLVERS, warm_up
     from screenbot.snake.show import HUMAN, SnakeShow
+    from screenbot.snake.solvers.ladder import SOLVERS, warm_up
     from screenbot.watch import watch
 
     setup = snake.setup_of(grid, wrap, growth, foods, tail, start_length, obstacles)

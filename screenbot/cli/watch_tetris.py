@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from screenbot.cli import options_tetris as tetris
-from screenbot.cli.options import parse_grid
+from screenbot.geometry import parse_grid
 
 
 def watch_tetris(
@@ -25,9 +25,9 @@ def watch_tetris(
 ) -> None:
     """Show a game of Tetris. Keys switch the solver and the speed."""
     from screenbot.goals import solver_for
-    from screenbot.tetris.registry import GOALS, SOLVERS, make_solver
     from screenbot.tetris.setting import Setting, check_range
     from screenbot.tetris.show import TetrisShow
+    from screenbot.tetris.solvers.ladder import GOALS, SOLVERS, make_solver
     from screenbot.watch import watch
 
     solver, size = solver_for(goal, GOALS, "tetris", solver), parse_grid(grid)

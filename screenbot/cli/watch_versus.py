@@ -20,8 +20,8 @@ def watch_versus(
     ] = None,
 ) -> None:
     """Show a game against other snakes. Keys switch our solver and the speed while it runs."""
-    from screenbot.versus.registry import SOLVERS, warm_up
     from screenbot.versus.show import VersusShow
+    from screenbot.versus.solvers.ladder import SOLVERS, warm_up
     from screenbot.versus.tournament import Budget
     from screenbot.watch import watch
 

@@ -150,7 +150,7 @@ class Player(Generic[ProfileT, EstimateT]):
             and (learnt := self._restarter.life_began(profile.restart))
         ):
             self._reader.profile = profile = profile.changed(restart=learnt)
-        keys += self._restarter.act(profile.restart, board)
+        keys += () if status.is_watching else self._restarter.act(profile.restart, board)
         self._capture.note_keys(keys)
         self._turned_at = now = self._clock.now()
         is_shown = not isinstance(seen, NoBoard)

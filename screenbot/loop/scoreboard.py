@@ -1,10 +1,10 @@
 """Lives, scores and reaction times over a whole session."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from screenbot.stages import Phase, Status
+from screenbot.stages import Loss, Phase, Status
 from screenbot.timing import Delays
 
 ENDINGS = (Phase.LOST, Phase.WON)
@@ -17,13 +17,14 @@ class Life:
     score: int
     ending: Phase
     """LOST, WON, or PLAYING for a life that was not played to its end."""
+    loss: Loss = field(default_factory=Loss)
 
 
 class Scoreboard:
     """Adds up what the pilots report."""
 
-    def __init__(self, game: str) -> None:
-        self.game = game
+    def __init__(self, game: str, *, is_watching: bool = False) -> None:
+        self.game, self.is_watching = game, is_watching
         self.reactions = Delays()
         self.missed_keys = 0
         self.counts: Mapping[str, int] = {}
@@ -62,7 +63,7 @@ class Scoreboard:
             self._score = status.score
         elif status.phase in ENDINGS and self.alive:
             self._ended = status
-            self._earlier.append(Life(status.score, status.phase))
+            self._earlier.append(Life(status.score, status.phase, status.loss or Loss()))
             self._score = None
 
     def change_pilot(self) -> None:
@@ -78,6 +79,7 @@ class Scoreboard:
             "scores": [life.score for life in self.lives],
             "wins": sum(life.ending is Phase.WON for life in self.lives),
             "losses": sum(life.ending is Phase.LOST for life in self.lives),
+            "causes": [life.loss.cause for life in self.lives if life.ending is Phase.LOST],
             "missed_keys": self.missed_keys,
             **self.counts,
             **self.details,

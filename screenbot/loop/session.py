@@ -18,6 +18,7 @@ from screenbot.loop.player import Devices, Ending, Player
 from screenbot.loop.progress import ProgressCheck
 from screenbot.loop.recorders import recorders
 from screenbot.loop.scoreboard import Scoreboard
+from screenbot.loop.watcher import watching
 from screenbot.profile import Profile
 from screenbot.stages import Observer, PilotOptions
 
@@ -101,6 +102,7 @@ class Session:
         trials, hints = 0, self.request.hints
         while True:
             game = game_of(profile.game)
+            game = watching(game) if self.request.dry_run else game
             trial = ProgressCheck(self.scoreboard, game.proving_score, trials)
             player = Player(game, profile, self.devices, self.request.options, self.scoreboard)
             try:
@@ -125,8 +127,7 @@ class Session:
 
     def _learnt(self, player: Player[Any, Any], before: Profile) -> Profile:
         with suppress(Exception):  # a fault may have left nothing to ask
-            # Keys that were never sent teach a pilot only falsehoods.
-            before = player.profile if self.request.dry_run else player.taught()
+            before = player.taught()
         return before
 
     def _attempt(
@@ -191,7 +192,7 @@ class Session:
         else:
             limits["may_overrule"] = hints.size is not None
             profile, _ = watch_and_fit(game, self.devices.screen, clock, base, hints, **limits)
-        plan = "Reading it" if self.request.dry_run else "Playing it"
+        plan = "Watching it" if self.request.dry_run else "Playing it"
         self.say(f"Found {profile.grid}. {plan} until Ctrl-C, or the pointer is in a corner.")
         return profile.changed(screen=self._screen_size)
 

@@ -1,20 +1,18 @@
 """Calibrating on saved frames."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from screenbot.calibrate.fit import Hints, check_region, fit
 from screenbot.devices import Frame
 from screenbot.errors import Unsure
 from screenbot.games import game_of
-from screenbot.playback.sources import calibration_clips
+from screenbot.playback.sources import Footage, as_recording, calibration_clips
 from screenbot.profile import Profile
-from screenbot.storage.recording import is_recording
 from screenbot.vision.locate import NO_CELLS
 
 
 def calibrated_on(
-    source: Path, base: Profile, report: Callable[[str], None], hints: Hints | None = None
+    source: Footage, base: Profile, report: Callable[[str], None], hints: Hints | None = None
 ) -> Profile:
     """From the first stretch of the frames that shows the game in play."""
     hints, doubts = hints or Hints(), []
@@ -29,8 +27,8 @@ def calibrated_on(
     raise Unsure(max(doubts, key=lambda doubt: (doubt != NO_CELLS, doubts.count(doubt))))
 
 
-def screen_size(source: Path | None, frames: Sequence[Frame]) -> tuple[int, int] | None:
+def screen_size(source: Footage | None, frames: Sequence[Frame]) -> tuple[int, int] | None:
     """None for a recording, which holds only the game's part of the screen."""
-    if source is not None and is_recording(source):
+    if source is not None and as_recording(source):
         return None
     return round(frames[0].box.width), round(frames[0].box.height)

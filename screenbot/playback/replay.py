@@ -10,12 +10,14 @@ from screenbot.devices import Frame
 from screenbot.errors import BadInput
 from screenbot.games import game_of
 from screenbot.loop.reader import Reader
-from screenbot.playback.sources import Source, existing, frames_in
+from screenbot.playback.sources import Footage, Location, as_recording, frames_in
 from screenbot.profile import Profile
 from screenbot.stages import NoBoard, Plan, StateEstimate
 from screenbot.storage.profiles import load_profile
-from screenbot.storage.recording import PROFILE_NAME, is_recording
+from screenbot.storage.recording import PROFILE_NAME, has_plans, recorded_plans
 from screenbot.storage.screenshots import BrokenFrame
+
+SECONDS_A_SCREENSHOT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +37,11 @@ class Reading:
         return plain
 
 
-def profile_for(path: Path, profile: Profile | Source | None) -> Profile:
+def profile_for(path: Footage, profile: Profile | Location | None) -> Profile:
     """The profile given, or else the one that lies with the frames."""
     if profile is None:
+        if not isinstance(path, Path):
+            raise BadInput("A picture has no profile. Give one, or use screenbot.read(game=...).")
         profile = path / PROFILE_NAME
         if not profile.is_file():
             raise BadInput(
@@ -47,21 +51,33 @@ def profile_for(path: Path, profile: Profile | Source | None) -> Profile:
     if loaded.board is None:
         raise BadInput(
             "That profile is a preset: it has no board yet. "
-            f"Run `screenbot calibrate --profile NAME --from {path}` first."
+            "Run `screenbot calibrate --profile NAME --from DIR` first."
         )
     return loaded
 
 
 def readings(
-    source: Source, profile: Profile | Source | None = None, solver: str | None = "best"
+    path: Footage,
+    profile: Profile | Location | None = None,
+    solver: str | None = None,
+    *,
+    with_plans: bool = True,
 ) -> Iterator[Reading]:
-    """One reading a frame, in constant memory. With no `solver`, nothing is planned."""
-    path = existing(source)
+    """One reading a frame, in constant memory.
+
+    With no `solver`, the plans are those that were recorded or, if there are none, those of `best`.
+    """
+    recording, recorded = as_recording(path), iter(list[Plan]())
+    if not with_plans:
+        solver = None
+    elif solver is None and recording and has_plans(recording):
+        recorded = recorded_plans(recording)
+    elif solver is None:
+        solver = "best"
     chosen, profile = profile is not None, profile_for(path, profile)
     game = game_of(profile.game)
     reader = Reader(game, profile)
     advise = game.adviser(profile, solver) if solver else None
-    whole_screens = not is_recording(path)
     for item in frames_in(path):
         if isinstance(item, Profile):
             if item.game != game.kind or item.board is None:
@@ -72,11 +88,13 @@ def readings(
             reader.adopt(reader.refresh().moved_to(item.grid.box) if chosen else item)
             advise = game.adviser(reader.profile, solver) if solver else None
         elif isinstance(item, BrokenFrame):
+            next(recorded, None)
             yield Reading(item.name, None, reader.profile, NoBoard(item.reason), Plan())
         else:
             seen = reader.read(item)
             is_lost = isinstance(seen, NoBoard) or reader.is_adrift
-            if is_lost and whole_screens and reader.search(item):
+            if is_lost and not recording and reader.search(item):
                 seen = reader.read(item)
-            plan = Plan() if advise is None or isinstance(seen, NoBoard) else advise(seen)
+            plan = next(recorded, Plan())
+            plan = plan if advise is None or isinstance(seen, NoBoard) else advise(seen)
             yield Reading(item.name, item, reader.profile, seen, plan)

@@ -5,16 +5,24 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import cv2
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
 
 from screenbot.devices import Frame
 from screenbot.errors import BadInput
 from screenbot.profile import Profile
 from screenbot.storage.recording import is_recording, recorded_frames
-from screenbot.storage.screenshots import KINDS, BrokenFrame, loose_frames
+from screenbot.storage.screenshots import KINDS, BrokenFrame, frame_of, loose_frames
 
-Source = str | os.PathLike[str]
+Location = str | os.PathLike[str]
+Picture = PIL.Image.Image | NDArray[Any]
+Source = Location | Picture | Sequence[Picture]
+Footage = Path | tuple[Frame, ...]
+"""A source that has been checked."""
 
 MOST_CALIBRATION_FRAMES = 60
 MOST_CALIBRATION_BYTES = 800_000_000  # 30 frames of a 4K screen
@@ -23,19 +31,36 @@ NOISE = 8  # levels of 255 by which a video's frames differ when nothing has cha
 SKIPPED_SHARE = 0.2  # of the time so far, after each clip, so that a long video takes few tries
 
 
-def existing(source: Source) -> Path:
+def footage_of(source: Source, *, bgr: bool = False) -> Footage:
+    pictures: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+    if pictures and all(isinstance(each, PIL.Image.Image | np.ndarray) for each in pictures):
+        return tuple(frame_of(each, bgr=bgr) for each in pictures)
+    if not isinstance(source, str | os.PathLike):
+        raise BadInput(f"{source!r:.40} is no picture. Give a path, a Pillow image or an array.")
+    return existing(source)
+
+
+def as_recording(footage: Footage) -> Path | None:
+    return footage if isinstance(footage, Path) and is_recording(footage) else None
+
+
+def existing(source: Location) -> Path:
+    if not isinstance(source, str | os.PathLike):
+        raise BadInput(f"{source!r:.40} is no path. Save it, and give the file or its folder.")
     path = Path(source).expanduser()
     if not path.exists():
         raise BadInput(f"{path} does not exist. Give a recording, or {KINDS}.")
     return path
 
 
-def frames_in(path: Path) -> Iterator[Frame | BrokenFrame | Profile]:
+def frames_in(path: Footage) -> Iterator[Frame | BrokenFrame | Profile]:
     """A `Profile` holds for the frames after it: the board moved during the recording."""
+    if not isinstance(path, Path):
+        return iter(path)
     return recorded_frames(path) if is_recording(path) else loose_frames(path)
 
 
-def calibration_clips(path: Path, report: Callable[[str], None]) -> Iterator[list[Frame]]:
+def calibration_clips(path: Footage, report: Callable[[str], None]) -> Iterator[list[Frame]]:
     """Runs of frames from start to end, since a recording may begin long before the game does."""
     frames: list[Frame] = []
     resume_at, is_first = -math.inf, True

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from screenbot.profile import Restart
 from screenbot.show.words import restart_flag, situation
-from screenbot.stages import Moment, NoBoard, Phase
+from screenbot.stages import Loss, Moment, NoBoard, Phase
 
 SETTLE_SECONDS = 0.5  # a flash or a torn frame is not worth a line
 HIDDEN_SECONDS = 1.5  # nor is an effect that hides the board
@@ -38,8 +38,10 @@ class Narrator:
         status, profile, now = moment.status, moment.profile, moment.now
         if moment.life_ended:
             verb = "Won" if status.phase is Phase.WON else "Lost"
-            self._say(f"{verb} with a score of {status.score}.")
-            if profile.restart == Restart() and not self._has_asked:
+            has_cause = status.phase is Phase.LOST and not status.is_watching
+            cause = f" Cause: {status.loss or Loss()}." if has_cause else ""
+            self._say(f"{verb} with a score of {status.score}.{cause}")
+            if profile.restart == Restart() and not (self._has_asked or status.is_watching):
                 self._has_asked = True
                 self._say(SHOW_ME)
         if moment.learnt_restart:

@@ -42,15 +42,14 @@ class Panel:
         if moment is None or time.monotonic() - self._updated > STALE_SECONDS:
             return Text()
         status = moment.status
+        keys = f"   missed keys {status.missed_keys}   reaction {reaction(scoreboard)}"
+        counts = {} if status.is_watching else scoreboard.counts
         lines = [
             Text(f"{situation(moment)} {status.note}", "bold"),
-            Text(
-                f"score {status.score}   best {scoreboard.best}   "
-                f"missed keys {status.missed_keys}   reaction {reaction(scoreboard)}"
-            ),
+            Text(f"score {status.score}   best {scoreboard.best}{keys * (not status.is_watching)}"),
             Text(f"plan {status.plan.text or 'none'}", no_wrap=True, overflow="ellipsis"),
         ]
-        lines += [Text(figures(each)) for each in (status.details, scoreboard.counts) if each]
+        lines += [Text(figures(each)) for each in (status.details, counts) if each]
         if not isinstance(moment.seen, NoBoard):
             lines.append(draw(picture_with_plan(moment.seen, status.plan), self._console))
         return Group(*lines)

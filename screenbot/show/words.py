@@ -16,6 +16,7 @@ PHASES = {
     Phase.LOST: "Waiting for the next game.",
     Phase.WON: "Waiting for the next game.",
 }
+WATCHING = "Watching you play. No key is sent."
 DEAF = (
     "Waiting: the game does not answer the keys. Something else on its page may have the focus. "
     "Click on the board."
@@ -35,6 +36,8 @@ def situation(moment: Moment) -> str:
         return f"Waiting: {moment.obstacle.rstrip('.')}."
     if moment.status.is_deaf:
         return DEAF
+    if moment.status.is_watching and moment.status.phase is Phase.PLAYING:
+        return WATCHING
     return PHASES[moment.status.phase]
 
 
@@ -63,17 +66,15 @@ def summary(scoreboard: Scoreboard, ending: Ending) -> str:
         f"{life.score}{' (won)' if life.ending is Phase.WON else ''}" for life in scoreboard.lives
     ]
     earlier = "..., " if len(scores) > SCORES_SHOWN else ""
-    return "\n".join(
-        [
-            ENDINGS[ending],
-            f"Best score   {scoreboard.best}",
-            f"Scores       {earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
-            f"Missed keys  {scoreboard.missed_keys}",
-            *(
-                f"{label(name).capitalize():12} {count}"
-                for name, count in scoreboard.counts.items()
-            ),
-            f"Reaction     {reaction(scoreboard)}",
-            f"Time         {scoreboard.seconds:.0f} s",
-        ]
-    )
+    rows: dict[str, object] = {
+        "Best score": scoreboard.best,
+        "Scores": f"{earlier}{', '.join(scores[-SCORES_SHOWN:]) or 'none was seen'}",
+    }
+    if scoreboard.is_watching:
+        rows["Keys sent"] = "none: it only watched"
+    else:
+        rows["Missed keys"] = scoreboard.missed_keys
+        rows |= {label(name).capitalize(): count for name, count in scoreboard.counts.items()}
+        rows["Reaction"] = reaction(scoreboard)
+    rows["Time"] = f"{scoreboard.seconds:.0f} s"
+    return "\n".join([ENDINGS[ending], *(f"{name:12} {value}" for name, value in rows.items())])

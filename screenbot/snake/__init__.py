@@ -1,10 +1,10 @@
 """Snake: its rules and solvers. docs/snake.md describes this API."""
 
 from screenbot.snake.notation import from_text, to_text
-from screenbot.snake.registry import SOLVERS, make_solver, warm_up
 from screenbot.snake.rules import Move, Rules, State, safe_moves, step
 from screenbot.snake.simulation import Game, Outcome, Setup
 from screenbot.snake.solver import Solver
+from screenbot.snake.solvers.ladder import SOLVERS, make_solver, warm_up
 
 __all__ = [
     "SOLVERS",

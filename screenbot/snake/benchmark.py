@@ -9,8 +9,8 @@ from functools import lru_cache, partial
 from typing import Any
 
 from screenbot.bench import Mean, play_all, print_table
-from screenbot.snake.registry import make_solver, warm_up
 from screenbot.snake.simulation import Game, Outcome, Setup
+from screenbot.snake.solvers.ladder import make_solver, warm_up
 from screenbot.timing import Delays
 
 CURVE_POINTS = 100

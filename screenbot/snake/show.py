@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 
-from screenbot.snake.registry import make_solver
 from screenbot.snake.rules import MOVES, Move
 from screenbot.snake.simulation import Game, Setup
 from screenbot.snake.solver import Solver
+from screenbot.snake.solvers.ladder import make_solver
 from screenbot.stages import Mark
 
 HUMAN = "human"

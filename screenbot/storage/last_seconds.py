@@ -106,7 +106,9 @@ class LastSeconds:
         except ScreenbotError as error:
             self._report(f"The end of the lost game was not saved. {error}")
             return
-        self._report(f"The last seconds of that game are saved in {folder}")
+        self._report(
+            f"For `screenbot explain`, the last seconds of that game are saved in {folder}"
+        )
         recordings = sorted(filter(is_recording, self._folder.iterdir()), key=os.path.getmtime)
         for old in recordings[:-RECORDINGS_KEPT]:
             shutil.rmtree(old, ignore_errors=True)

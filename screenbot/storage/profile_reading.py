@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from screenbot.errors import BadInput, suggestion
-from screenbot.games import GAME_MODULES, game_of
+from screenbot.games import game_names, game_of
 from screenbot.keynames import field_name, key_map, key_name
 from screenbot.profile import FORMAT_VERSION, Profile, Restart
 
@@ -62,7 +62,7 @@ def _kind(top: dict[str, Any]) -> str:
     for name in top:
         if suggestion(name, ["game"], otherwise="none") != "none":
             raise BadInput(f"there is no field called {name!r}. Did you mean 'game'?")
-    kinds = " or ".join(f'game = "{kind}"' for kind in GAME_MODULES)
+    kinds = " or ".join(f'game = "{kind}"' for kind in game_names())
     raise BadInput(f"it names no game. Put {kinds} at the top.")
 
 

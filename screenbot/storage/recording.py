@@ -1,6 +1,7 @@
 """The format of a recording: PNG frames, a profile, and a log with one JSON object a line."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -11,8 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from screenbot.devices import Frame
 from screenbot.errors import BadInput
+from screenbot.geometry import Cell
 from screenbot.profile import Profile
-from screenbot.stages import Moment, Plan
+from screenbot.stages import Cause, Loss, Moment, NoBoard, Phase, Plan, StateEstimate
 from screenbot.storage.files import naming_failures
 from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.storage.screenshots import BrokenFrame, read_frame
@@ -25,8 +27,8 @@ QUICK_PNG = (cv2.IMWRITE_PNG_COMPRESSION, 1)
 NameInFolder = Annotated[str, Field(pattern=r"^[^/\\:]+$")]
 
 
-class _Line(BaseModel):
-    """The parts of a log line that replay needs."""
+class LogLine(BaseModel):
+    """One line of the log. Fields that it does not know are passed over."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -35,6 +37,20 @@ class _Line(BaseModel):
     frame: NameInFolder | None = None
     origin: tuple[int, int] = (0, 0)
     profile: NameInFolder | None = None
+    read: list[str] | None = None
+    margin: float | None = None
+    fits: bool = True
+    unreadable: str | None = None
+    plan: Any = None
+    text: str | None = None
+    """Every plan has one."""
+    cells: tuple[Cell, ...] = ()
+    key: str | None = None
+    down: bool = True
+    end: str | None = None
+    score: int = 0
+    cause: str = Cause.UNKNOWN
+    evidence: str = "none was recorded"
 
 
 def is_recording(folder: Path) -> bool:
@@ -81,16 +97,22 @@ class RecordingWriter:
                 self._board, name = moment.profile.board, f"{self._frames:06}.toml"
                 save_profile(moment.profile, self.folder / name)
                 self._write({"profile": name})
-            self._add_frame(moment.frame, moment.now)
+            self._add_frame(moment.frame, moment.seen, moment.now)
         if plan != self._plan:
             self._plan = plan
             self._write({"plan": plan.move, "text": plan.text, "cells": plan.cells}, moment.now)
         for event in moment.keys:
             self._write({"key": event.key, "down": event.down}, moment.now)
         if moment.life_ended:
-            self._write({"end": moment.status.phase, "score": moment.status.score}, moment.now)
+            status, loss = moment.status, moment.status.loss or Loss()
+            why = (
+                {"cause": loss.cause, "evidence": loss.evidence}
+                if status.phase is Phase.LOST
+                else {}
+            )
+            self._write({"end": status.phase, "score": status.score, **why}, moment.now)
 
-    def _add_frame(self, frame: Frame, now: float) -> None:
+    def _add_frame(self, frame: Frame, seen: StateEstimate | NoBoard, now: float) -> None:
         name = f"{self._frames:06}.png"
         path, png = self.folder / name, cv2.imencode(".png", frame.image, QUICK_PNG)[1]
         try:
@@ -100,7 +122,7 @@ class RecordingWriter:
             raise
         self._frames += 1
         captured = now if frame.time is None else frame.time
-        self._write({"frame": name, "origin": frame.origin}, captured)
+        self._write({"frame": name, **reading_fields(seen), "origin": frame.origin}, captured)
 
     def _write(self, line: dict[str, Any], time: float | None = None) -> None:
         if time is not None:
@@ -111,8 +133,15 @@ class RecordingWriter:
             data = data[self._log.write(data) :]
 
 
-def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Profile]:
-    """Each frame in turn, and the new profile wherever the board moved or was calibrated again."""
+def reading_fields(seen: StateEstimate | NoBoard) -> dict[str, Any]:
+    """The margin is null for a state that has no rival."""
+    if isinstance(seen, NoBoard):
+        return {"unreadable": seen.reason}
+    margin = round(seen.confidence.margin, 1) if math.isfinite(seen.confidence.margin) else None
+    return {"read": seen.picture(), "margin": margin, "fits": bool(seen.confidence.fits)}
+
+
+def log_lines(folder: Path) -> Iterator[LogLine | BrokenFrame]:
     try:
         log = (folder / LOG_NAME).open("rb")
     except OSError as error:
@@ -120,7 +149,7 @@ def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Profile]:
     with log:
         for number, text in enumerate(log, 1):
             try:
-                line = _Line.model_validate_json(text.decode("utf-8-sig", errors="replace"))
+                line = LogLine.model_validate_json(text.decode("utf-8-sig", errors="replace"))
             except ValidationError:
                 if text.endswith(b"\n") and text.strip():  # else a kill cut the last line short
                     yield BrokenFrame(f"{LOG_NAME}:{number}", "the line is broken")
@@ -130,7 +159,34 @@ def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Profile]:
                     f"The recording {folder} has format {line.format}, and this screenbot reads "
                     f"up to {FORMAT_VERSION}. Upgrade screenbot."
                 )
-            if line.profile is not None:
-                yield load_profile(folder / line.profile)
-            if line.frame is not None:
-                yield read_frame(folder / line.frame, line.time, line.origin)
+            yield line
+
+
+def recorded_frames(folder: Path) -> Iterator[Frame | BrokenFrame | Profile]:
+    """Each frame in turn, and the new profile wherever the board moved or was calibrated again."""
+    for line in log_lines(folder):
+        if isinstance(line, BrokenFrame):
+            yield line
+            continue
+        if line.profile is not None:
+            yield load_profile(folder / line.profile)
+        if line.frame is not None:
+            yield read_frame(folder / line.frame, line.time, line.origin)
+
+
+def has_plans(folder: Path) -> bool:
+    return any(isinstance(line, LogLine) and line.text is not None for line in log_lines(folder))
+
+
+def recorded_plans(folder: Path) -> Iterator[Plan]:
+    """For each frame or broken line, the plan that stood when the next frame came."""
+    plan, owed = Plan(), 0
+    for line in log_lines(folder):
+        if isinstance(line, BrokenFrame):
+            owed += 1
+        elif line.frame is not None:
+            yield from [plan] * owed
+            owed = 1
+        elif line.text is not None:
+            plan = Plan(line.plan, line.text, line.cells)
+    yield from [plan] * owed

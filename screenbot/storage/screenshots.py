@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
+from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.errors import BadInput
@@ -70,8 +72,32 @@ def _decode(path: Path) -> Image:
             picture = PIL.Image.open(io.BytesIO(path.read_bytes()))
     except PIL.Image.DecompressionBombError:
         raise _too_large(path) from None
+    return _upright(picture, path)
+
+
+def frame_of(picture: PIL.Image.Image | NDArray[Any], *, bgr: bool = False) -> Frame:
+    """An array is rows x columns of bytes: grey, or red, green and blue unless it is `bgr`."""
+    if isinstance(picture, np.ndarray):
+        is_shaped = picture.ndim == 2 or (picture.ndim == 3 and picture.shape[2] in (3, 4))
+        if picture.dtype != np.uint8 or not is_shaped:
+            raise BadInput(
+                f"An array of {picture.dtype} with shape {picture.shape} is no picture. "
+                "Give uint8, as rows x columns x 3 or 4 channels, or rows x columns for grey."
+            )
+        picture = PIL.Image.fromarray(picture[..., 2::-1] if bgr and picture.ndim == 3 else picture)
+    if not min(picture.size):
+        raise BadInput("The picture is empty. Give one that shows the game.")
+    try:
+        return Frame(_upright(picture, "The picture"), name="picture")
+    except BadInput:
+        raise
+    except (OSError, SyntaxError, ValueError) as error:  # Pillow decodes only now
+        raise BadInput(f"The picture is broken or closed ({error}). Open it again.") from None
+
+
+def _upright(picture: PIL.Image.Image, path: Path | str) -> Image:
     _check_size(path, *picture.size)
-    PIL.ImageOps.exif_transpose(picture, in_place=True)
+    picture = PIL.ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I"):  # 16-bit grey, which convert() would clip
         picture_8_bit = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
         return _bgr(picture_8_bit)
@@ -111,11 +137,11 @@ def _video_frames(path: Path) -> Iterator[Frame]:
         video.release()
 
 
-def _check_size(path: Path, width: float, height: float) -> None:
+def _check_size(path: Path | str, width: float, height: float) -> None:
     if width * height > MAX_MEGAPIXELS * 10**6 or max(width, height) > MAX_PIXELS_PER_SIDE:
         raise _too_large(path)
 
 
-def _too_large(path: Path) -> BadInput:
+def _too_large(path: Path | str) -> BadInput:
     limit = f"{MAX_MEGAPIXELS} megapixels, and {MAX_PIXELS_PER_SIDE} pixels a side"
     return BadInput(f"{path} is too large: the limit is {limit}. Crop it to the game.")

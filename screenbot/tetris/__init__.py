@@ -4,7 +4,6 @@ from screenbot.tetris.board import Board
 from screenbot.tetris.game import Game
 from screenbot.tetris.movegen import placements
 from screenbot.tetris.pieces import Piece
-from screenbot.tetris.registry import SOLVERS, make_solver, warm_up
 from screenbot.tetris.rotation import NO_KICKS, SRS, Position, Turns
 from screenbot.tetris.rules import (
     CLASSIC,
@@ -20,6 +19,7 @@ from screenbot.tetris.rules import (
     lock,
 )
 from screenbot.tetris.solver import Solver
+from screenbot.tetris.solvers.ladder import SOLVERS, make_solver, warm_up
 
 __all__ = [
     "CLASSIC",

@@ -5,9 +5,9 @@ from functools import cache
 from screenbot.geometry import Cell
 from screenbot.stages import Mark
 from screenbot.tetris.game import Seed
-from screenbot.tetris.registry import make_solver
 from screenbot.tetris.rules import Placement
 from screenbot.tetris.setting import Setting
+from screenbot.tetris.solvers.ladder import make_solver
 
 
 class TetrisShow:

@@ -15,10 +15,10 @@ from screenbot.bench import Mean, play_all
 from screenbot.tetris.board import Board
 from screenbot.tetris.game import Score, Seed, uniform_batches
 from screenbot.tetris.kernels.survival import TALLY
-from screenbot.tetris.registry import make_solver
 from screenbot.tetris.rules import CLASSIC
 from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.solvers.base import Picker
+from screenbot.tetris.solvers.ladder import make_solver
 from screenbot.tetris.solvers.survival import Survivor
 
 

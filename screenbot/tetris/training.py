@@ -16,10 +16,10 @@ import numpy as np
 from screenbot.bench import play_all
 from screenbot.errors import BadInput
 from screenbot.tetris.kernels.base import Floats
-from screenbot.tetris.registry import BEAM_SOLVERS, features, with_weights
 from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.simulation import Result, play, rehearse
 from screenbot.tetris.solvers.base import Picker
+from screenbot.tetris.solvers.ladder import BEAM_SOLVERS, features, with_weights
 from screenbot.tetris.weights import LARGEST_WEIGHT, Weights, checked, read_document
 
 FIXED = ("overflow", "attack", "dug_rows")  # the first forbids, and the others set the scale

@@ -2,9 +2,9 @@
 
 from screenbot.snake.rules import Move
 from screenbot.versus.notation import from_text, to_text
-from screenbot.versus.registry import SOLVERS, make_solver, warm_up
 from screenbot.versus.rules import Board, Rules, Snake, safe_moves, step
 from screenbot.versus.solver import Choice, Solver, decide
+from screenbot.versus.solvers.ladder import SOLVERS, make_solver, warm_up
 
 __all__ = [
     "SOLVERS",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from screenbot.versus.match import NAMES, US, Setup
 from screenbot.versus.picture import picture
-from screenbot.versus.registry import make_solver
+from screenbot.versus.solvers.ladder import make_solver
 from screenbot.versus.tournament import Budget, Contest, Ending
 
 ENDINGS = {

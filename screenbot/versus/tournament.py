@@ -14,8 +14,8 @@ from screenbot.bench import play_all, print_table
 from screenbot.errors import BadInput
 from screenbot.snake.rules import Move
 from screenbot.versus.match import MAX_TURNS, NAMES, US, Match, Setup
-from screenbot.versus.registry import make_solver, warm_up
 from screenbot.versus.solver import Solver, decide, decide_at_depth
+from screenbot.versus.solvers.ladder import make_solver, warm_up
 
 MAX_MOVE_MS = 60_000
 Z_95 = 1.96

@@ -8,7 +8,7 @@ from unittest.mock import MagicMock, Mock
 import mss
 import pytest
 
-from screenbot.desktop import checks, key_sender, macos, session, win32
+from screenbot.desktop import checks, key_sender, macos, session, win32, win32_overlay
 from screenbot.desktop.guard import FocusGuard
 from screenbot.desktop.screen import RealScreen
 from screenbot.errors import BadInput, ScreenbotError
@@ -161,3 +161,20 @@ def test_a_retina_capture_with_no_alpha_comes_out_in_points(monkeypatch):
     frame = RealScreen().grab(Box(-90.5, -40, 3, 2))
     capture.grab.assert_called_once_with({"left": -91, "top": -40, "width": 4, "height": 2})
     assert (frame.origin, frame.image.tolist()) == ((-91, -40), [[[1, 2, 3]] * 4] * 2)
+
+
+def test_the_windows_overlay_takes_no_input_and_frees_its_regions():
+    user32, gdi32 = Mock(), Mock()
+    user32.CreateWindowExW.return_value, user32.GetDC.return_value = 7, 8
+    user32.PeekMessageW.return_value = 0
+    gdi32.CreateRectRgn.return_value, gdi32.CreateSolidBrush.return_value = 9, 10
+    overlay = win32_overlay.Win32Overlay.open(user32, gdi32, Box(-100, 0, 800, 600), (1, 2, 3))
+    overlay.show([(0, 10, 5, 1), (20, 12, 5, 1)])
+    style = user32.CreateWindowExW.call_args.args[0]
+    assert style & win32_overlay.WS_EX_TRANSPARENT and style & win32_overlay.WS_EX_NOACTIVATE
+    gdi32.CreateSolidBrush.assert_called_once_with(0x010203)
+    gdi32.CreateRectRgn.assert_called_with(120, 12, 125, 13)
+    assert gdi32.DeleteObject.call_count == 2
+
+    user32.CreateWindowExW.return_value = None
+    assert win32_overlay.Win32Overlay.open(user32, gdi32, Box(0, 0, 8, 6), (1, 2, 3)) is None

@@ -8,7 +8,7 @@ from screenbot.devices import Frame
 from screenbot.errors import Unsure
 from screenbot.geometry import Box, Grid
 from screenbot.profile import Board, Profile
-from screenbot.stages import Game, KeyEvent, Mark, NoBoard, Phase, Plan, Status
+from screenbot.stages import Confidence, Game, KeyEvent, Mark, NoBoard, Phase, Plan, Scene, Status
 from tests.support.fakes import FakeKeyboard
 
 GRID = Grid(Box(40, 30, 80, 40), 8, 4)
@@ -53,6 +53,7 @@ class ToyScreen(FakeKeyboard):
 class Dot:
     col: int
     grid: Grid
+    confidence = Confidence()
 
     def as_json(self):
         return {"body": [(self.col, 1)], "food": [], "walls": []}
@@ -125,5 +126,6 @@ GAME = Game(
     pilot=Pilot,
     adviser=lambda profile, solver: advise,
     warm_up=lambda solver: None,
+    simulate=lambda solver: (Scene({(col, 1): 1}, Dot(col, GRID).picture()) for col in range(8)),
     panels=("next",),
 )

@@ -22,11 +22,11 @@ from screenbot.tetris import (
     placements,
 )
 from screenbot.tetris.modes import ConsoleGame, DigRace
-from screenbot.tetris.registry import GOALS
 from screenbot.tetris.rules import CONSOLE
 from screenbot.tetris.setting import Setting
 from screenbot.tetris.simulation import bench
 from screenbot.tetris.solvers.dig import garbage_holes
+from screenbot.tetris.solvers.ladder import GOALS
 from tests.tetris import plain
 
 

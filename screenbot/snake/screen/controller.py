@@ -7,8 +7,9 @@ from screenbot.control.keys import KeyFinder
 from screenbot.control.latency import Aim, LatencyEstimator
 from screenbot.snake.rules import MOVES, Move, Rules, State, follow, step
 from screenbot.snake.screen.estimate import SnakeEstimate
+from screenbot.snake.screen.loss import LossJudge
 from screenbot.snake.screen.planner import MovePlanner, free_run, plan_of
-from screenbot.stages import KeyEvent, Plan
+from screenbot.stages import Cause, KeyEvent, Plan
 from screenbot.tracking.ticks import USUAL_PERIOD
 
 
@@ -51,7 +52,7 @@ class TurnController:
     def __init__(self, planner: MovePlanner, keys: KeyFinder, latency: LatencyEstimator) -> None:
         self._planner, self._keys, self._latency = planner, keys, latency
         self.plan = Plan()
-        self.missed = 0
+        self.missed, self.judge = 0, LossJudge()
         self._sent_at = -math.inf
         self._captured, self._frame_gap = -math.inf, TURNS.frame_gap[0]
         self._timed_from = 0
@@ -102,16 +103,25 @@ class TurnController:
             # Some games let a key redirect the step that is already showing.
             if turn and (turn.after == number or seen.moves[back + 1 :][:1] not in ((), (move,))):
                 self.missed += self.flying.index(turn)
+                for _ in range(self.flying.index(turn)):
+                    self.judge.note(Cause.LOST_KEY, number)
                 del self.flying[: self.flying.index(turn) + 1]
+                was_resent = any(t.move is move and t.due <= number for t in self.flying)
                 self.flying = [t for t in self.flying if t.move is not move or t.due > turn.due + 1]
                 self._keys.weigh(turn.way, worked=True)
                 self._time(turn, number, seen)
+                if number > turn.due and not (turn.is_trial or was_resent):
+                    self.judge.note(Cause.LATE_KEY, number)
+            elif not turn and self._given_up and seen.moves[back + 1 :][:1] not in ((), (move,)):
+                self.judge.was_only_late(number)
         while self.flying and seen.steps >= self.flying[0].due + TURNS.late_steps:
             turn = self.flying.pop(0)
             if turn.move is not seen.moves[0]:
                 self._keys.weigh(turn.way, worked=False)
                 self._given_up[self._keys.key_of(turn.move, turn.way)] = turn.after
                 self.missed += 1
+                if self._keys.is_proven:
+                    self.judge.note(Cause.LOST_KEY, seen.steps)
 
     def _time(self, turn: Turn, number: int, seen: SnakeEstimate) -> None:
         """The turn has shown on step `number`."""

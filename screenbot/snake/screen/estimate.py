@@ -6,7 +6,8 @@ from typing import Any
 from screenbot.geometry import Cell
 from screenbot.snake.rules import Move
 from screenbot.snake.screen.things import Kind, Thing
-from screenbot.stages import Mark
+from screenbot.stages import Confidence, Mark
+from screenbot.tracking.beam import BEAM
 from screenbot.tracking.ticks import Ticks
 from screenbot.vision.palette import Colour
 
@@ -42,6 +43,10 @@ class SnakeEstimate:
     """How far the first segments are drawn from the middles of their cells."""
     is_off_grid: bool
     """Whether that has varied so much that the grid must be wrong."""
+
+    @property
+    def confidence(self) -> Confidence:
+        return Confidence(self.margin, self.misfit <= BEAM.restart and not self.is_off_grid)
 
     @property
     def food(self) -> list[Cell]:

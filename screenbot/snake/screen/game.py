@@ -3,14 +3,16 @@
 from collections.abc import Callable
 
 from screenbot.control.keys import ARROWS
-from screenbot.snake.registry import make_solver, warm_up
+from screenbot.snake.screen.coach import SnakeCoach, SnakeCritic
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.explorer import SnakeExplorer
 from screenbot.snake.screen.learn import learn
 from screenbot.snake.screen.pilot import SnakePilot
 from screenbot.snake.screen.planner import MovePlanner
 from screenbot.snake.screen.profile import SnakeProfile
+from screenbot.snake.screen.scenes import simulate
 from screenbot.snake.screen.tracker import SnakeTracker
+from screenbot.snake.solvers.ladder import make_solver, warm_up
 from screenbot.stages import Game, Mark, Plan
 
 
@@ -29,5 +31,8 @@ GAME = Game(
     pilot=SnakePilot,
     adviser=adviser,
     warm_up=warm_up,
+    simulate=simulate,
+    coach=SnakeCoach,
+    critic=SnakeCritic,
     explorer=SnakeExplorer,
 )

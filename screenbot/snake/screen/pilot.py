@@ -5,13 +5,13 @@ import math
 from screenbot.control.keys import KeyFinder, layouts_of
 from screenbot.control.latency import LatencyEstimator
 from screenbot.control.lifecycle import LifeCycle
-from screenbot.snake.registry import make_solver, warm_up
 from screenbot.snake.rules import MOVES, Move, Rules, State
 from screenbot.snake.screen.controller import TurnController
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.planner import MovePlanner, free_run
 from screenbot.snake.screen.profile import SnakeProfile, Timing
-from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
+from screenbot.snake.solvers.ladder import make_solver, warm_up
+from screenbot.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, Status
 
 SETTLED_STEPS = 8  # the tick is noted this far into a life, before the game speeds up
 HELD_TICKS = 1.3
@@ -39,6 +39,7 @@ class SnakePilot:
         """The latest estimate of a snake that was seen to move."""
         self._stepped_at = 0.0
         self._is_steering = False
+        self._loss: Loss | None = None
 
     @property
     def status(self) -> Status:
@@ -53,6 +54,7 @@ class SnakePilot:
             moved_at=self._stepped_at,
             answered_at=self._keys.unanswered.answered_at,
             is_deaf=self._keys.is_deaf,
+            loss=self._loss if life.phase is Phase.LOST else None,
         )
 
     def step(self, seen: SnakeEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
@@ -63,6 +65,8 @@ class SnakePilot:
             if seen.moves:
                 self._observe(seen, captured)
         last = self._moving
+        if captured > self._stepped_at and (isinstance(seen, NoBoard) or not seen.moves):
+            self._controller.judge.saw_no_step(captured)
         if last and self._is_steering and now - self._stepped_at > last.ticks.longest_step:
             self._stopped(last)
         if isinstance(seen, NoBoard):
@@ -101,6 +105,7 @@ class SnakePilot:
         before, life = self._moving, self._life
         if before and seen.life and life.is_replaced_by(seen.life):
             # The new life waits for the next estimate, so that the end of this one is reported.
+            self._loss = self._judge(before, met_untried=False)
             life.stopped(Phase.WON if _is_full(before) else Phase.LOST)
             self._steps_in_life = 0
             return
@@ -110,10 +115,14 @@ class SnakePilot:
         if before and (seen.steps, seen.body[0]) == (before.steps, before.body[0]):
             return
         steps = seen.steps - before.steps if before else 0
-        if before and steps > 0 and seen.path[steps : steps + 1] == before.body[:1]:
-            self._planner.rules.stepped(
-                seen, before, (captured - self._stepped_at) / seen.ticks.period
-            )
+        has_followed = steps > 0 and bool(
+            before and seen.path[steps : steps + 1] == before.body[:1]
+        )
+        ticks = (captured - self._stepped_at) / seen.ticks.period
+        if self._is_steering:
+            self._controller.judge.stepped(seen, steps * has_followed, ticks)
+        if before and has_followed:
+            self._planner.rules.stepped(seen, before, ticks)
             self._planner.targets.stepped(seen)
             self._steps_in_life += 1
             if seen.life:
@@ -131,9 +140,12 @@ class SnakePilot:
         """At a crash, with a full board, or for a pause."""
         planner, course = self._planner, self._controller.course(last)
         cells = Rules(last.cols, last.rows).cells_along(last.body[0], course)
-        if _is_full(last):
+        is_full = _is_full(last)
+        met_untried = not (is_full or self._keys.is_deaf) and planner.targets.crashed(last, cells)
+        self._loss = self._judge(last, met_untried=met_untried)
+        if is_full:
             phase = Phase.WON
-        elif not self._keys.is_deaf and planner.targets.crashed(last, cells):
+        elif met_untried:
             phase = Phase.LOST
         elif planner.rules.may_crash(last, course):
             phase = Phase.LOST
@@ -147,6 +159,11 @@ class SnakePilot:
         self._steps_in_life *= phase is Phase.PAUSED
         self._is_steering = False
         self._controller.let_go()
+
+    def _judge(self, last: SnakeEstimate, *, met_untried: bool) -> Loss:
+        controller, wraps = self._controller, bool(self._planner.rules.wrap.verdict)
+        course = controller.course(last)
+        return controller.judge.judge(last, course, met_untried=met_untried, wraps=wraps)
 
     def _nudge(self, seen: SnakeEstimate, now: float) -> list[KeyEvent]:
         """Press a key, since the game may be waiting for one."""

@@ -66,7 +66,7 @@ class MovePlanner:
 
 def plan_of(rules: Rules, state: State, moves: Sequence[Move]) -> Plan:
     path = rules.cells_along(state.head, moves)
-    return Plan(moves[0].value, moves[0].value, tuple(filter(rules.is_open, path)))
+    return Plan(moves[0].value, moves[0].value, tuple(filter(rules.is_open, path)), is_path=True)
 
 
 def free_run(rules: Rules, state: State, move: Move) -> int:

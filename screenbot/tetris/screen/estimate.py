@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from screenbot.stages import Mark
+from screenbot.stages import Confidence, Mark
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.well import Pose, Well
 
@@ -40,6 +40,10 @@ class TetrisEstimate:
     """Its lead over the next best state, as a log of odds."""
     next: tuple[Piece, ...] = ()
     hold: Piece | None = None
+
+    @property
+    def confidence(self) -> Confidence:
+        return Confidence(self.margin, self.is_clean)
 
     @property
     def pose(self) -> Pose | None:

@@ -1,35 +1,15 @@
 """Tetris, as a row of the table of games."""
 
-from collections.abc import Callable
-
-from screenbot.stages import Game, Mark, Plan
-from screenbot.tetris import Action, make_solver, warm_up
-from screenbot.tetris.registry import GOALS
-from screenbot.tetris.screen.estimate import TetrisEstimate
+from screenbot.stages import Game, Mark
+from screenbot.tetris.screen.coach import Adviser, TetrisCoach, TetrisCritic
 from screenbot.tetris.screen.keys import HALF_TURN, USUAL_KEYS
 from screenbot.tetris.screen.playing.pilot import TetrisPilot
-from screenbot.tetris.screen.playing.planner import Planner, Situation
-from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator
 from screenbot.tetris.screen.profile import TetrisProfile
 from screenbot.tetris.screen.reading.learn import learn
 from screenbot.tetris.screen.reading.survey import HOLD, NEXT
 from screenbot.tetris.screen.reading.tracker import TetrisTracker
-from screenbot.tetris.screen.well import Well
-
-
-def adviser(profile: TetrisProfile, solver: str) -> Callable[[TetrisEstimate], Plan]:
-    well = Well(profile.grid.cols, profile.grid.rows)
-    planner = Planner(make_solver(solver), well, RuleEstimator(profile.rules))
-    unseen = () if HOLD in profile.panels else (Action.HOLD,)
-    actions = frozenset(a for a in Action if a in (profile.keys or USUAL_KEYS) and a not in unseen)
-
-    def advise(seen: TetrisEstimate) -> Plan:
-        if seen.pose is None:
-            return Plan()
-        return planner.route(Situation(seen.stack, seen.pose, seen.next, seen.hold, actions)).plan()
-
-    return advise
-
+from screenbot.tetris.screen.scenes import simulate
+from screenbot.tetris.solvers.ladder import GOALS, warm_up
 
 GAME = Game(
     kind="tetris",
@@ -39,8 +19,11 @@ GAME = Game(
     learn=learn,
     tracker=TetrisTracker,
     pilot=TetrisPilot,
-    adviser=adviser,
+    adviser=Adviser,
     warm_up=warm_up,
+    simulate=simulate,
+    coach=TetrisCoach,
+    critic=TetrisCritic,
     goals=GOALS,
     rare_actions=(HALF_TURN,),
     panels=(NEXT, HOLD),

@@ -1,1 +1,1 @@
-"""The solvers. `screenbot.tetris.registry` names them."""
+"""The solvers. `ladder` names them."""

@@ -11,7 +11,6 @@ from pydantic import ValidationError
 
 from screenbot.errors import BadInput
 from screenbot.tetris.pieces import Piece
-from screenbot.tetris.registry import make_solver, warm_up
 from screenbot.tetris.rules import (
     GUIDELINE,
     Outcome,
@@ -22,6 +21,7 @@ from screenbot.tetris.rules import (
     lock,
     swap_piece,
 )
+from screenbot.tetris.solvers.ladder import make_solver, warm_up
 from screenbot.tetris.tbp.messages import Location, Move, NewPiece, Play, Randomizer, Start
 
 Message = dict[str, Any]

@@ -19,7 +19,7 @@ from screenbot.errors import BadInput, ScreenbotError
 from screenbot.versus.battlesnake import wire
 from screenbot.versus.battlesnake.pacing import Pacer
 from screenbot.versus.battlesnake.thinkers import Thinkers
-from screenbot.versus.registry import warm_up
+from screenbot.versus.solvers.ladder import warm_up
 
 MAX_BODY_BYTES = 1_000_000
 MAX_PORT = 65535

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 
 from screenbot.snake.rules import Move
-from screenbot.versus.registry import make_solver
 from screenbot.versus.rules import Board, Rules
 from screenbot.versus.solver import Solver
+from screenbot.versus.solvers.ladder import make_solver
 from screenbot.versus.solvers.one_move import cautious_move
 
 SEATS = 16

@@ -7,7 +7,7 @@ from typing import Any
 from screenbot.geometry import Cell
 from screenbot.snake.rules import Move
 from screenbot.snake.screen.torus import spans
-from screenbot.stages import Mark
+from screenbot.stages import Confidence, Mark
 from screenbot.versus.picture import picture
 from screenbot.versus.rules import Board, Rules
 
@@ -29,6 +29,7 @@ class VersusEstimate:
     """The snakes that ate in those steps."""
     game: int = 0
     """Goes up when moving snakes appear that are not the ones from before."""
+    confidence: Confidence = field(default_factory=Confidence)
 
     @property
     def is_line_up(self) -> bool:

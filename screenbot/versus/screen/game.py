@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from screenbot.control.keys import ARROWS
 from screenbot.stages import Game, Mark, Plan
-from screenbot.versus.registry import make_solver, warm_up
 from screenbot.versus.screen.estimate import VersusEstimate
 from screenbot.versus.screen.learn import learn
 from screenbot.versus.screen.pilot import VersusPilot
 from screenbot.versus.screen.profile import VersusProfile
+from screenbot.versus.screen.scenes import simulate
 from screenbot.versus.screen.tracker import VersusTracker
 from screenbot.versus.solver import decide_at_depth
+from screenbot.versus.solvers.ladder import make_solver, warm_up
 
 ADVICE_DEPTH = 2
 
@@ -40,5 +41,6 @@ GAME = Game(
     pilot=VersusPilot,
     adviser=adviser,
     warm_up=warm_up,
+    simulate=simulate,
     proving_score=1,  # a life begins only once a snake has obeyed the keys
 )

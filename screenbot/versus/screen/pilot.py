@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from screenbot.control.keys import KeyFinder, layouts_of
 from screenbot.control.lifecycle import LifeCycle
 from screenbot.snake.rules import MOVES, Move
-from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Plan, Status
+from screenbot.stages import Cause, KeyEvent, Loss, NoBoard, Phase, PilotOptions, Plan, Status
 from screenbot.tracking.ticks import TickEstimator
-from screenbot.versus.registry import make_solver
-from screenbot.versus.rules import Board, Rules
+from screenbot.versus.rules import Board, Rules, safe_moves
 from screenbot.versus.screen.estimate import VersusEstimate
 from screenbot.versus.screen.identity import Identity
 from screenbot.versus.screen.profile import Timing, VersusProfile
 from screenbot.versus.screen.verdict import verdict
 from screenbot.versus.solver import decide
+from screenbot.versus.solvers.ladder import make_solver
 from screenbot.versus.solvers.one_move import soundness
 
 
@@ -48,6 +48,8 @@ class VersusPilot:
         """The key sent for the coming step."""
         self._overdue: Move | None = None
         """The key for the last step, if it did not show. It was lost, or it will land next."""
+        self._loss: Loss | None = None
+        """What a loss on the coming step would be put down to."""
         self._steps = self._probes = self._missed = 0
 
     @property
@@ -58,6 +60,7 @@ class VersusPilot:
             moved_at=self._clock.ticks.latest,
             answered_at=self._keys.unanswered.answered_at,
             is_deaf=self._keys.is_deaf,
+            loss=self._loss,
         )
 
     def step(self, seen: VersusEstimate | NoBoard, captured: float, now: float) -> list[KeyEvent]:
@@ -140,6 +143,8 @@ class VersusPilot:
             seconds = min(PILOT.longest_thought, PILOT.thinking * self._clock.ticks.period)
             choice = decide(self._solver, rules, board, seconds)
             move, text = choice.move, f"{choice.move}, {choice.depth} turns ahead"
+        is_trapped = not safe_moves(rules, board)[0]
+        self._loss = Loss(Cause.NO_SAFE_MOVE, "every way out was blocked") if is_trapped else None
         cell = rules.neighbour(board.snakes[0].head, move)
         self._plan = Plan(move, text, (cell,) if rules.holds(cell) else ())
         return move

@@ -7,8 +7,8 @@ from itertools import pairwise
 from screenbot.devices import Frame, Image
 from screenbot.geometry import Cell
 from screenbot.snake.screen.torus import Torus, crosses_edge
-from screenbot.stages import NoBoard
-from screenbot.tracking.beam import BeamTracker
+from screenbot.stages import Confidence, NoBoard
+from screenbot.tracking.beam import BEAM, BeamTracker
 from screenbot.versus.rules import FULL_HEALTH, Board, Rules, Snake
 from screenbot.versus.screen.appearance import HueCosts, hue_costs
 from screenbot.versus.screen.estimate import VersusEstimate
@@ -54,6 +54,8 @@ class VersusTracker:
         seen = self._report(state, costs)
         if not estimate or (background.is_stand_in and not (seen.moves or seen.is_line_up)):
             return UNEXPLAINED
+        fits = estimate.contradicted + estimate.omitted <= BEAM.restart
+        seen = replace(seen, confidence=Confidence(estimate.margin, fits))
         if state.moving:
             model.followed = state
         self._seen, model.food = seen, seen.board.food

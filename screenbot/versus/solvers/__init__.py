@@ -1,1 +1,1 @@
-"""The solvers. `registry` makes them by name."""
+"""The solvers. `ladder` names them."""

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from screenbot.control.key_map import GIVEN
-from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Status
+from screenbot.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, Status
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import DROPS, TURNS, USUAL_KEYS
 from screenbot.tetris.screen.playing.controller import PieceController
 from screenbot.tetris.screen.playing.life import LifeJudge
+from screenbot.tetris.screen.playing.loss import LossJudge
 from screenbot.tetris.screen.playing.observation import Observation
 from screenbot.tetris.screen.profile import TetrisProfile
 
@@ -25,6 +26,8 @@ class TetrisPilot:
     def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
         self._controller, self._life = PieceController(profile, options), LifeJudge()
         self._view: Observation | None = None
+        self._judge = LossJudge()
+        self._loss: Loss | None = None
         self._newest: tuple[object, float] = None, 0.0
         """The tracker's latest state, and when it first showed."""
         self._pushed_at = self._shown_at = 0.0
@@ -52,6 +55,7 @@ class TetrisPilot:
             moved_at=life.moved_at,
             answered_at=controller.keypad.hearing.unanswered.answered_at,
             is_deaf=controller.keypad.hearing.is_deaf,
+            loss=self._loss,
         )
 
     def step(
@@ -61,6 +65,7 @@ class TetrisPilot:
         if self._was_interrupted:  # a game may stand still for as long as it has no keys
             life.moved_at, self._was_interrupted = now, False
         life.watch(seen, now, controller.pending_rows(self._view.seen) if self._view else 0)
+        self._judge_loss()
         if isinstance(seen, TetrisEstimate) and seen.poses:
             self._unread.clear()
         elif captured not in self._unread[-1:]:
@@ -83,7 +88,11 @@ class TetrisPilot:
                     keypad.hearing.unanswered.forgive()
         if any(keypad.scheduler.is_down(keypad.map.keys.get(action)) for action in DROPS):
             self._pushed_at = now
-        return keypad.events(now)
+        events = keypad.events(now)
+        for key in (event.key for event in events if event.down):
+            action = next((name for name, own in keypad.map.keys.items() if own == key), None)
+            self._judge.sent(action, view.seen, now)
+        return events
 
     def interrupt(self) -> None:
         self._controller.abandon()
@@ -102,6 +111,13 @@ class TetrisPilot:
             timing=controller.gravity.taught(keypad.pace.taught(profile.timing)),
         )
 
+    def _judge_loss(self) -> None:
+        if self._life.phase is Phase.LOST:
+            self._loss = self._loss or self._judge.judge()
+        elif self._loss:
+            self._loss = None
+            self._judge.new_game()
+
     def _observe(self, seen: TetrisEstimate, captured: float, now: float) -> Observation:
         controller, last = self._controller, self._view
         if last is None or _state(seen) != self._newest[0]:
@@ -119,7 +135,9 @@ class TetrisPilot:
             is_pushed = captured < self._pushed_at + controller.keypad.pace.patience
             controller.gravity.watch(seen, captured, is_pushed or controller.is_dropping(seen))
             controller.tally.watch(seen, captured)
+            self._judge.count(controller.tally.counts["misplaced"], controller.steering.odd_turns)
             if last:
+                self._judge.watch(last.seen, seen, captured)
                 drop_keys = set(map(controller.keypad.map.keys.get, DROPS))
                 controller.keypad.hearing.watch(last.seen, seen, captured, drop_keys)
             self._view = Observation(seen, captured, now, bool(is_same_piece))

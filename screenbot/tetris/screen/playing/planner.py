@@ -43,7 +43,8 @@ class Route:
         move = {"piece": kind, "cells": cells, "hold": self.hold, "keys": keys}
         text = f"{'hold, then ' * self.hold}{kind} to column {self.target.col}"
         text += ", with a spin" * self.is_spin
-        return Plan(move, text, tuple(cell for cell in cells if cell[1] >= 0))
+        shown = tuple(cell for cell in cells if cell[1] >= 0)
+        return Plan(move, text, shown, sign="HOLD" * self.hold)
 
 
 class Planner:

@@ -25,7 +25,7 @@ class Steering:
     def __init__(
         self, keypad: Keypad, rules: RuleEstimator, descent: Descent, shortcuts: Shortcuts
     ) -> None:
-        self.missed_keys, self._shortcuts = 0, shortcuts
+        self.missed_keys, self.odd_turns, self._shortcuts = 0, 0, shortcuts
         self._keypad, self._rules, self._descent = keypad, rules, descent
         self._first: bool | None = None
         """Before a piece's first move: whether rows were just cleared."""
@@ -107,6 +107,7 @@ class Steering:
             pose = view.seen.pose
             if failed := [kick for kick, start in kicks.items() if start == pose or not is_sure]:
                 self._rules.kicks.failed(failed[0])
+                self.odd_turns += 1
                 return view, False
             return (yield from self._missed(view, path, keys)), False
         if kicks:
@@ -211,6 +212,7 @@ class Steering:
         lowered = rules.path(seen.well, seen.stack, start._replace(row=pose.row), keys)
         fell_beside_block = len(lowered) < len(path)
         if fell_beside_block or (pose.shape is goal.shape and rules.doubt(path, keys)):
+            self.odd_turns += not fell_beside_block
             return view
         self.missed_keys += 1
         first, self._first = self._first, None

@@ -1,10 +1,11 @@
-"""Solvers by name."""
+"""Tetris's entry in the registry of solvers."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from screenbot import plugins
-from screenbot.errors import BadInput, suggestion
+from screenbot.errors import BadInput
+from screenbot.registry import Ladder, register
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels import attack, dig, survival
 from screenbot.tetris.pieces import Piece
@@ -18,7 +19,6 @@ from screenbot.tetris.solvers.survival import Searcher, Sprinter, Survivor
 from screenbot.tetris.weights import WEIGHTS, Weights, read_weights
 
 SCORE = "score"  # has no weights of its own
-SOLVERS = (*WEIGHTS, SCORE)
 GOALS = {"survive": "best", "sprint": "sprint", "score": SCORE, "dig": "dig"}
 """The strongest solver for each goal."""
 BEAM_SOLVERS: dict[str, type[BeamSolver]] = {
@@ -41,21 +41,35 @@ def make_solver(name: str = "best", *, move_ms: float | None = None) -> Picker:
     """
     if move_ms is not None and not 0 < move_ms <= 60_000:
         raise BadInput(f"--move-ms {move_ms:g} is out of range. Give above 0, and at most 60000.")
-    if "=" not in name and plugins.is_plugin(name):
-        return Plugin(name)
-    return Scorer(move_ms) if name == SCORE else with_weights(*resolve(name), move_ms)
+    return LADDER.make(name, move_ms)
 
 
 def resolve(name: str) -> tuple[str, Weights]:
     """The built-in solver that `NAME` or `NAME=FILE` means, and its weights."""
-    kind, has_file, file = name.partition("=")
-    if kind not in SOLVERS:
-        cure = suggestion(kind, SOLVERS, f"Choose from: {', '.join(SOLVERS)}, or module:name.")
-        raise BadInput(f"There is no Tetris solver called {kind!r}. {cure}")
+    kind, file = LADDER.parse(name)
     if kind == SCORE:
         raise BadInput("score has no weights: it plays as attack or tetrises. Name one of those.")
-    own = read_weights(Path(file), features(kind)) if has_file else {}
-    return kind, {**WEIGHTS[kind], **own}
+    return kind, _weights(kind, file)
+
+
+def _weights(kind: str, file: Path | None) -> Weights:
+    return {**WEIGHTS[kind], **(read_weights(file, features(kind)) if file else {})}
+
+
+def _weighted(kind: str, file: Path | None, move_ms: float | None) -> Picker:
+    return with_weights(kind, _weights(kind, file), move_ms)
+
+
+LADDER = register(
+    "tetris",
+    Ladder[Picker](
+        "Tetris",
+        {**{kind: partial(_weighted, kind, None) for kind in WEIGHTS}, SCORE: Scorer},
+        Plugin,
+        {kind: partial(_weighted, kind) for kind in WEIGHTS},
+    ),
+)
+SOLVERS = tuple(LADDER.makers)
 
 
 def features(kind: str) -> tuple[str, ...]:

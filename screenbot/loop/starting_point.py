@@ -1,30 +1,35 @@
 """From the flags that describe a game to a base profile and hints."""
 
+import os
 import re
 
 from screenbot.calibrate.fit import Hints
-from screenbot.cli.options import parse_grid, parse_region
 from screenbot.errors import BadInput
-from screenbot.games import GAME_MODULES, game_of
+from screenbot.games import chosen_game, game_names, game_of
+from screenbot.geometry import parse_grid, parse_region
 from screenbot.goals import solver_for
 from screenbot.keynames import key_name, parse_keys
 from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Profile, Restart
 from screenbot.stages import PilotOptions
 from screenbot.storage.profiles import load_profile
+from screenbot.turns.game import TurnGame
 
 
 def base_profile(
-    kind: str | None, profile: str | None, keys: str | None = None, restart: str | None = None
+    game: str | TurnGame | None,
+    profile: Profile | str | os.PathLike[str] | None,
+    keys: str | None = None,
+    restart: str | None = None,
 ) -> Profile:
-    kind = kind and kind.strip().lower()
+    kind = None if game is None else chosen_game(game).kind
     if profile is not None:
-        base = load_profile(profile)
+        base = profile if isinstance(profile, Profile) else load_profile(profile)
         if kind not in (None, base.game):
-            raise BadInput(f"{profile} is a profile for {base.game}, not {kind}. Leave --game out.")
+            raise BadInput(f"That is a profile for {base.game}, not {kind}. Leave --game out.")
     elif kind is not None:
         base = game_of(kind).profile_type(game=kind)
     else:
-        raise BadInput(f"Say what to play: --game {'|'.join(GAME_MODULES)}, or --profile.")
+        raise BadInput(f"Say what to play: --game {'|'.join(game_names())}, or --profile.")
     if keys is not None:
         base = base.changed(keys=parse_keys(keys, game_of(base.game).actions), seek_keys=False)
     if restart is not None:

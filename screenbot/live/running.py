@@ -1,10 +1,10 @@
-"""Runs a session in a terminal: signals, the panel and the summary. `play` and `demo` share it."""
+"""Runs a session in this process: its signals, its messages and the panel."""
 
 import gc
-import json
 import math
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,15 +12,13 @@ from types import FrameType
 
 from rich.console import Console
 
-from screenbot.cli.output import say
 from screenbot.errors import BadInput
 from screenbot.games import game_of
-from screenbot.loop.player import Devices, Ending
+from screenbot.loop.player import Devices
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Outcome, Request, Session
 from screenbot.show.narrator import Narrator
 from screenbot.show.panel import live_panel
-from screenbot.show.words import summary
 from screenbot.stages import Observer
 from screenbot.storage.profiles import save_profile
 from screenbot.storage.recording import check_unused
@@ -47,23 +45,34 @@ def run_session(
     request: Request,
     devices: Devices,
     scoreboard: Scoreboard,
+    say: Callable[[str], None],
     observers: Sequence[Observer] = (),
     finished: Callable[[], bool] = lambda: False,
+    *,
+    with_panel: bool = True,
 ) -> Outcome:
     console = Console(stderr=True)
-    gc.freeze()  # else a full collection walks numba's objects, for tens of milliseconds
-    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    with_panel &= console.is_interactive
     with ExitStack() as stack:
+        gc.freeze()  # else a full collection walks numba's objects, for tens of milliseconds
+        stack.callback(gc.unfreeze)
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         signalled = stack.enter_context(_stop_flag())
-        watchers: list[Observer] = [*observers, Narrator(say, only_endings=console.is_interactive)]
-        if console.is_interactive:
+        watchers: list[Observer] = [Narrator(say, only_endings=with_panel), *observers]
+        if with_panel:
             watchers.append(stack.enter_context(live_panel(console, scoreboard)))
         session = Session(request, devices, scoreboard, say, lambda: signalled() or finished())
         return session.run(watchers)
 
 
 def conclude(
-    outcome: Outcome, save: Path | None, *, overwrite: bool, comments_from: Path | None = None
+    outcome: Outcome,
+    save: Path | None,
+    say: Callable[[str], None],
+    *,
+    overwrite: bool,
+    comments_from: Path | None = None,
 ) -> None:
     """Save what was learnt, and only then raise what went wrong."""
     if save is not None and outcome.profile is not None:
@@ -73,16 +82,11 @@ def conclude(
         raise outcome.failure
 
 
-def print_summary(scoreboard: Scoreboard, ending: Ending, *, as_json: bool) -> None:
-    if ending is Ending.CORNER and as_json:
-        say(summary(scoreboard, ending))
-    as_data = scoreboard.as_json() | {"ended_by": ending}
-    print(json.dumps(as_data) if as_json else summary(scoreboard, ending))
-
-
 @contextmanager
 def handling_stop_signals(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    earlier = {number: signal.signal(number, handler) for number in STOP_SIGNALS}
+    """Only the main thread gets signals, so on another this does nothing."""
+    numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
+    earlier = {number: signal.signal(number, handler) for number in numbers}
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""Solvers by name."""
+"""The entry for versus in the registry of solvers."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from screenbot import plugins
-from screenbot.errors import BadInput, suggestion
+from screenbot.errors import BadInput
+from screenbot.registry import Ladder, register
 from screenbot.snake.rules import Move
 from screenbot.versus.match import Match, Setup
 from screenbot.versus.rules import Board, Rules
@@ -36,13 +37,8 @@ SOLVERS = tuple(_MAKERS)
 
 def make_solver(name: str = "best") -> Solver:
     """One of `SOLVERS`, `module:Class` for your own, or `best` with a `.json` file of weights."""
-    if name in _MAKERS:
-        return _MAKERS[name]()
-    if name.endswith(".json"):
-        return _best(Path(name))
-    if not plugins.is_plugin(name):
-        raise BadInput(f"There is no versus solver called {name!r}. {suggestion(name, SOLVERS)}")
-    return _Checked(name)
+    is_bare_file = name.endswith(".json") and not name.startswith("best=")
+    return LADDER.make(f"best={name}" if is_bare_file else name)
 
 
 def warm_up(name: str = "best") -> None:
@@ -77,3 +73,6 @@ class _Checked:
                 f"The solver {self._name} failed with {type(error).__name__}: {error}. "
                 "It must be a class whose think(rules, board) yields one Choice or more."
             ) from error
+
+
+LADDER = register("versus", Ladder[Solver]("versus", _MAKERS, _Checked, {"best": _best}))

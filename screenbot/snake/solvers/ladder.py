@@ -1,10 +1,9 @@
-"""Solvers by name."""
+"""Snake's entry in the registry of solvers."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from screenbot import plugins
-from screenbot.errors import BadInput, suggestion
+from screenbot.errors import BadInput
+from screenbot.registry import Ladder, register
 from screenbot.snake.rules import Rules
 from screenbot.snake.solver import Solver
 from screenbot.snake.solvers.learned import Learned
@@ -14,7 +13,7 @@ from screenbot.snake.solvers.safe import Safe
 from screenbot.snake.solvers.simple import Direct, Gap, Greedy, Random, RandomSafe
 from screenbot.snake.solvers.sweep import Shortcut, Sweep
 
-_LADDER: dict[str, Callable[[int], Solver]] = {
+_PLAIN: dict[str, Callable[[int], Solver]] = {
     "random": Random,
     "random-safe": RandomSafe,
     "greedy": Greedy,
@@ -27,8 +26,28 @@ _LADDER: dict[str, Callable[[int], Solver]] = {
     "shortcut": Shortcut,
     "learned": Learned,
 }
-SOLVERS = (*_LADDER, "best")
-_OWN_POLICY = "learned="
+
+
+def _seeded(maker: Callable[[int], Solver]) -> Callable[[int, bool], Solver]:
+    return lambda seed, _late_keys: maker(seed)
+
+
+def _best(seed: int, late_keys: bool) -> Solver:
+    from screenbot.snake.solvers.best.solver import Best  # numba is slow to import
+
+    return Best(seed, late_keys=late_keys)
+
+
+LADDER = register(
+    "snake",
+    Ladder[Solver](
+        "Snake",
+        {name: _seeded(maker) for name, maker in _PLAIN.items()} | {"best": _best},
+        Plugin,
+        {"learned": lambda file, seed, _late_keys: Learned(seed, file)},
+    ),
+)
+SOLVERS = tuple(LADDER.makers)
 
 
 def make_solver(name: str = "best", *, seed: int = 0, late_keys: bool = False) -> Solver:
@@ -36,20 +55,9 @@ def make_solver(name: str = "best", *, seed: int = 0, late_keys: bool = False) -
 
     `late_keys` tells `best` that a key may land one tick late.
     """
-    if name == "best":
-        from screenbot.snake.solvers.best.solver import Best  # numba is slow to import
-
-        return Best(seed, late_keys=late_keys)
-    if name in _LADDER:
-        return _LADDER[name](seed)
-    if name.startswith(_OWN_POLICY):
-        return Learned(seed, Path(name.removeprefix(_OWN_POLICY)))
-    if plugins.is_plugin(name):
-        return Plugin(name)
     if name == "human":
         raise BadInput("`human` plays only in `screenbot watch snake`. Choose another solver.")
-    cure = suggestion(name, SOLVERS, f"Choose from: {', '.join(SOLVERS)}, or module:name.")
-    raise BadInput(f"There is no Snake solver called {name!r}. {cure}")
+    return LADDER.make(name, seed, late_keys)
 
 
 def warm_up(name: str = "best", rules: Rules | None = None) -> None:

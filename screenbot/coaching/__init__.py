@@ -1,0 +1,1 @@
+"""Advice drawn over a person's game, and the review of their moves."""

@@ -1,0 +1,1 @@
+"""Sessions on the real desktop. The command line and the Python API share them."""

@@ -1,0 +1,1 @@
+"""Turn-based games from outside the package: their description, tracker and pilot."""
