@@ -13,7 +13,7 @@ from screenbot.devices import Frame, Rectangle, Screen
 from screenbot.geometry import Box, Cell, Grid
 from screenbot.stages import Mark, Plan, StateEstimate
 
-COLOUR = (203, 37, 251)  # blue, green, red
+COLOUR = (226, 94, 253)  # blue, green, red
 COLOUR_SLACK = 3  # levels of 255
 TARGET, NEXT_STEP, LATER_STEP, PIP = 0.74, 0.6, 0.36, 0.24  # sides, in cells
 STEPS_SHOWN = 12

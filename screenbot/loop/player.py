@@ -155,7 +155,7 @@ class Player(Generic[ProfileT, EstimateT]):
         self._turned_at = now = self._clock.now()
         is_shown = not isinstance(seen, NoBoard)
         self._scroll_back.act(board, now, self._capture.searched_at, is_shown=is_shown)
-        obstacle, has_moved = self._keys.obstacle, board != before
+        obstacle, has_moved = self._keys.obstacle, str(board) != str(before)  # in whole pixels
         return Moment(now, profile, frame, seen, status, keys, obstacle, ended, has_moved, learnt)
 
     def _drive(

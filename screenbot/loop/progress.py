@@ -6,6 +6,7 @@ from screenbot.stages import Moment, NoBoard
 PATIENCE_SECONDS = 25.0
 PATIENCE_GROWTH = 1.5  # so that a game that is merely slow gets its time in the end
 UNSEEN_SECONDS = 3.0  # for a board that has gone since it was found, such as a page's own demo
+GONE_SECONDS = 8.0  # for one that was seen for a while, and on which nothing was scored
 HASTY_TRIALS = 2  # that a doubt about the grid ends at once. A later one has its time
 
 
@@ -20,6 +21,12 @@ class ProgressCheck:
         self._fruitless = self._last = 0.0
         self._began: float | None = None
         self._was_shown = False
+        self._hidden = 0.0
+
+    @property
+    def has_lost_sight(self) -> bool:
+        """The only test for a game that a person plays, who may be slow to score."""
+        return self._hidden > GONE_SECONDS and not self._scoreboard.best
 
     @property
     def failed(self) -> bool:
@@ -32,6 +39,8 @@ class ProgressCheck:
     def __call__(self, moment: Moment) -> None:
         self._began = moment.now if self._began is None else self._began
         self._was_shown |= not isinstance(moment.seen, NoBoard)
+        is_hidden = isinstance(moment.seen, NoBoard) and moment.now > self._began
+        self._hidden = (self._hidden + moment.now - self._last) * is_hidden
         self.doubts_grid = moment.status.doubts_grid
         if moment.status.score > self._best:
             self._best, self._fruitless = moment.status.score, 0.0

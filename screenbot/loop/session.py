@@ -27,6 +27,7 @@ SECOND_LOOK_SECONDS = 15.0
 DOUBT_SECONDS = 7.0  # before a doubt of calibration is said, and between two
 MOST_FAULTS = 20
 NOT_SCORING = "That calibration is not scoring, so it may be wrong."
+OUT_OF_SIGHT = "That board has gone, so it may not have been the game."
 OFF_GRID = "The pieces do not keep to the cells of that grid, so it is wrong."
 NEVER_SCORED = (
     "Nothing was scored, so the calibration is unproven. To check it, run `screenbot calibrate`."
@@ -108,7 +109,8 @@ class Session:
             try:
                 ending = self._attempt(player, trial, observers)
                 if ending is Ending.STOPPED and not self.stopped():
-                    self.say(OFF_GRID if trial.doubts_grid else NOT_SCORING)
+                    idle = OUT_OF_SIGHT if self.request.dry_run else NOT_SCORING
+                    self.say(OFF_GRID if trial.doubts_grid else idle)
                     if trial.doubts_grid:  # so what the person said may be wrong too
                         hints = Hints(hints.region if hints.size else None)
                     trials += 1
@@ -137,9 +139,9 @@ class Session:
         request = self.request
 
         def has_failed() -> bool:
-            return (
-                trial.failed and not request.dry_run and (request.is_on_trial or trial.doubts_grid)
-            )
+            if request.dry_run:
+                return request.needs_calibration and trial.has_lost_sight
+            return trial.failed and (request.is_on_trial or trial.doubts_grid)
 
         try:
             return player.run(

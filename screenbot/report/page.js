@@ -19,8 +19,8 @@ function verdict(frame) {
 
 function sureness(frame) {
   if (!frame.read) return `No board: ${frame.unreadable ?? "no reading was recorded"}.`;
-  const odds = Math.round(Math.exp(Math.min(frame.margin, 12))).toLocaleString("en");
-  const lead = frame.margin === null ? "No other reading came close." : `Odds of ${odds} to 1 on the next best reading.`;
+  const odds = Number(Math.exp(Math.min(frame.margin, 12)).toPrecision(1)).toLocaleString("en");
+  const lead = frame.margin === null ? "No other reading came close." : `Odds of about ${odds} to 1 on the next best reading.`;
   const misfit = frame.fits ? "" : " It leaves part of the picture unexplained.";
   return `${verdict(frame) === "sure" ? "Sure" : "Doubtful"}. ${lead}${misfit}`;
 }

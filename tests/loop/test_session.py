@@ -155,3 +155,13 @@ def test_doubts_of_calibration_are_said_only_when_they_last():
         say(f"doubt {second}")
         clock.sleep(1)
     assert said == ["doubt 7", "doubt 14"]
+
+
+def test_a_watched_board_that_stays_out_of_sight_is_sought_again(toy, monkeypatch):
+    results = [toy.PROFILE.moved_to(Box(110, 75, 80, 40)), toy.PROFILE]
+    monkeypatch.setattr(session, "watch_and_fit", lambda *a, **k: (results.pop(0), []))
+    monkeypatch.setattr("screenbot.loop.reader.Reader.search", lambda self, frame: False)
+    outcome, said = run_session(
+        toy, Request(toy.PROFILE.changed(board=None), seconds=60, dry_run=True)
+    )
+    assert (said.count(session.OUT_OF_SIGHT), outcome.profile.board) == (1, toy.PROFILE.board)

@@ -8,7 +8,6 @@ from screenbot.tetris.solvers.beam import BeamSolver, Style
 from screenbot.tetris.solvers.roots import Roots
 from screenbot.tetris.weights import WEIGHTS
 
-QUICK_BEAM = 300  # for `score`, whose piece falls while it thinks
 STEEPEST = 3.0  # rows a key, from which a piece can climb nothing
 SPIN_PREVIEWS = 3  # with fewer, a slot waits too long for its T
 SPIN_GRAVITY = 0.7  # rows a key, from which pieces fall into a slot that they should cross
@@ -21,7 +20,7 @@ def rows_a_key(rules: Rules) -> float:
 class Attacker(BeamSolver):
     """Tetrises, T-spins, back-to-back and combos."""
 
-    style = Style(attack, beam=600, safe_share=0.7)
+    style = Style(attack, beam=300, safe_share=0.7)
 
     def describe(self, rules: Rules, state: State) -> None:
         self._root["combo"], self._root["back_to_back"] = min(state.combo, SKY), state.back_to_back
@@ -36,7 +35,7 @@ class Stacker(Attacker):
 
 class Scorer(Picker):
     def __init__(self, move_ms: float | None = None) -> None:
-        self._attacker = Attacker(WEIGHTS["attack"], move_ms, None if move_ms else QUICK_BEAM)
+        self._attacker = Attacker(WEIGHTS["attack"], move_ms)
         self._stacker = Stacker(WEIGHTS["tetrises"], move_ms)
 
     def pick(self, rules: Rules, state: State, roots: Roots) -> int:
