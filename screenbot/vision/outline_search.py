@@ -46,7 +46,10 @@ def find_outline(outline: Outline, frame: Frame, old: Box, *, may_zoom: bool) ->
         boxes = best + nudge * moves
         best = boxes[outline.misfit(frame, boxes, max(1, nudge)).mean(axis=1).argmin()]
     allowed = SEARCH.misfit[0] + SEARCH.misfit[1] * outline.detail
-    if (outline.misfit(frame, best[None], SEARCH.nudges[0])[0] > allowed).sum() > 1:
+    differs = outline.misfit(frame, best[None], SEARCH.nudges[0])[0] > allowed
+    # Under an open top, only the floor tells a ruled board from itself moved by whole rows.
+    is_sole = outline.shows & ~np.roll(outline.shows, 2)
+    if differs.sum() > 1 or (differs & is_sole).any():
         return None
     left, top, right, bottom = best.tolist()
     if abs(right - left - old.width) > SEARCH.same_size:

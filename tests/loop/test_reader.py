@@ -15,6 +15,7 @@ from screenbot.loop.reader import COVERED, GONE, Reader
 from screenbot.stages import NoBoard
 from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.vision.outline import Outline, learn_edges
+from screenbot.vision.outline_search import find_outline
 from tests.vision.locate.scenes import Scene, error_of
 
 SCENES = {
@@ -140,3 +141,13 @@ def test_a_notification_in_the_colour_of_the_page_is_known_by_the_line_that_it_h
     assert outline.check(Frame(image), grid) == (0, False)
     image[210:, 170:] = 236
     assert outline.check(Frame(image), grid) == (0, True)
+
+
+def test_a_rule_is_not_taken_for_a_floor_that_has_left_the_picture():
+    image, grid = np.zeros((560, 320, 3), np.uint8), Grid(Box(60, 100, 200, 400), 10, 20)
+    image[160:500:20, 60:260] = 110
+    image[160:502, [58, 59, 260, 261]] = image[500:502, 58:262] = 255
+    outline = Outline(learn_edges([Frame(image)] * 3, grid))
+    near, far = (moved(Frame(image), 1, 0, down) for down in (20, 70))
+    assert find_outline(outline, near, grid.box, may_zoom=False) == Box(60, 120, 200, 400)
+    assert find_outline(outline, far, grid.box, may_zoom=False) is None

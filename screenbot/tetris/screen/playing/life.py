@@ -32,6 +32,8 @@ class LifeJudge:
         self._last: TetrisEstimate | None = None
         """The latest estimate with a piece."""
         self._seen: TetrisEstimate | None = None
+        self.has_topped_out = False
+        """Whether the last ending came with the stack at the top."""
         self._first_lock = self._lines_before = self._cleared = self._moves_since_clear = 0
 
     @property
@@ -110,7 +112,8 @@ class LifeJudge:
             self.note = seen.reason if isinstance(seen, NoBoard) else "the picture has stopped"
 
     def _end(self, pending: int, *, is_wiped: bool) -> None:
-        if self._is_crowded():
+        self.has_topped_out = self._is_crowded()
+        if self.has_topped_out:
             self.phase, self.note = Phase.LOST, "the stack reached the top"
         elif is_wiped and not self._is_round(pending):
             self.phase, self.note = Phase.LOST, "the game started again"

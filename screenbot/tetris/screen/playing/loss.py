@@ -80,11 +80,13 @@ class LossJudge:
         self._pieces[-1][Sign.ODD_MOVE] += odd_turns - self._odd_turns
         self._misplaced, self._odd_turns = misplaced, odd_turns
 
-    def judge(self) -> Loss:
+    def judge(self, *, has_topped_out: bool) -> Loss:
         signs, pieces = sum(self._pieces, Counter()), len(self._pieces)
         keys, effects, late = signs[Sign.KEY], signs[Sign.EFFECT], signs[Sign.LATE_EFFECT]
         if (odd := signs[Sign.ODD_STACK]) >= BLAME.least:
             return Loss(Cause.MISREAD, f"the stack had to be read anew {odd} times")
+        if not has_topped_out:
+            return Loss(Cause.UNKNOWN, "the game started again while the stack was low")
         if late >= max(BLAME.least, BLAME.late * effects):
             return Loss(Cause.LATE_KEY, f"{late} of the last {effects} moves showed late")
         if (odd := signs[Sign.ODD_MOVE]) >= max(BLAME.least, keys - effects):

@@ -113,7 +113,7 @@ class TetrisPilot:
 
     def _judge_loss(self) -> None:
         if self._life.phase is Phase.LOST:
-            self._loss = self._loss or self._judge.judge()
+            self._loss = self._loss or self._judge.judge(has_topped_out=self._life.has_topped_out)
         elif self._loss:
             self._loss = None
             self._judge.new_game()
