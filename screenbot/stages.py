@@ -336,6 +336,8 @@ class Game(Generic[ProfileT, EstimateT]):
     """The names of the boxes beside the board that it can read."""
     usual_size: tuple[int, int] | None = None
     """The columns and rows of most boards, if the game has a standard. It is only a prior."""
+    is_turn_based: bool = False
+    """Then its size is fixed, and nothing will move to show the cells: its rules judge a board."""
     sway_seconds: float = 0.0
     """For which its tracker follows a board that has left its place, as one that sways does."""
     proving_score: int = 10

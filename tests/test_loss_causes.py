@@ -35,7 +35,10 @@ def snake(sabotage, seed, solver="best", known=None, **habits):
 
 def tetris(sabotage, seed):
     return cause_of_loss(
-        Sitting(Quirks(gravity=0.1, lock_delay=0.1, restart_after=4), seed=seed).player, sabotage
+        Sitting(
+            Quirks(rows=14, previews=0, gravity=0.1, lock_delay=0.1, restart_after=4), seed=seed
+        ).player,
+        sabotage,
     )
 
 

@@ -125,12 +125,16 @@ def guesses(
     game: Game[Any, Any], evidence: Evidence, hints: Hints, still: Box | None = None
 ) -> list[Guess]:
     """The boards that are worth trying, best first. `still` is the box of a lone screenshot."""
-    sizes = Sizes(game.usual_size, hints.size)
+    size = hints.size or (game.usual_size if game.is_turn_based else None)
+    sizes = Sizes(game.usual_size, size)
+    if game.is_turn_based:
+        evidence = Evidence.of_tiles(Frame(evidence.background, origin=evidence.origin))
     if hints.region is None:
-        return _unaided(evidence, sizes, still)
-    if hints.size is None:
+        found = _unaided(evidence, sizes, still)
+        return [Guess(guess.grid) for guess in found] if game.is_turn_based else found
+    if size is None:
         return _in_region(evidence, hints.region, sizes)
-    return _as_told(evidence, Grid(hints.region, *hints.size), sizes)
+    return _as_told(evidence, Grid(hints.region, *size), sizes)
 
 
 def _unaided(evidence: Evidence, sizes: Sizes, still: Box | None) -> list[Guess]:

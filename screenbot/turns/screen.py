@@ -42,6 +42,7 @@ def on_screen(game: TurnGame) -> Game[TurnProfile, TurnEstimate]:
         warm_up=check_name,
         simulate=lambda name: _simulate(game, adviser(name)),
         usual_size=game.size,
+        is_turn_based=True,
         proving_score=1,  # the rules have already borne out the first board
     )
 

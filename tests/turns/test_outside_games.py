@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 import screenbot
 from screenbot import games
+from screenbot.calibrate.fit import Hints, first_learnt, guesses
 from screenbot.devices import Frame
 from screenbot.geometry import Box, Grid
 from screenbot.profile import Board
 from screenbot.stages import NoBoard
 from screenbot.turns.tracker import TurnProfile, TurnTracker
+from screenbot.vision.locate import Evidence
 
 GRID = Grid(Box(0, 0, 96, 96), 4, 4)
 PROFILE = TurnProfile(game="2048", board=Board.of(GRID))
@@ -88,3 +90,15 @@ def test_a_wrong_game_is_named(command, game, cure):
 def test_a_wrong_description_is_refused(fault):
     with pytest.raises(screenbot.BadInput):
         replace(game2048.GAME, **fault)
+
+
+def test_a_board_at_rest_is_found_with_no_help():
+    image = np.full((500, 640, 3), 245, np.uint8)
+    image[60:460, 100:500] = 170
+    for place, tile in enumerate((0, 2, *[0] * 9, 2, 0, 0, 0, 0)):
+        top, left = 72 + place // 4 * 97, 112 + place % 4 * 97
+        image[top : top + 85, left : left + 85] = 225 if tile else 190
+    game = games.chosen_game(game2048.GAME)
+    found = guesses(game, Evidence.of([Frame(image, 0.0)]), Hints())
+    profile = first_learnt(game, found, TurnProfile(game="2048"), lambda _: [[Frame(image, 0.0)]])
+    assert str(profile.grid) == "a 4x4 board at 106,66,388,388"

@@ -47,12 +47,12 @@ def make_solver(name: str = "best", *, move_ms: float | None = None) -> Picker:
 def resolve(name: str) -> tuple[str, Weights]:
     """The built-in solver that `NAME` or `NAME=FILE` means, and its weights."""
     kind, file = LADDER.parse(name)
-    if kind == SCORE:
-        raise BadInput("score has no weights: it plays as attack or tetrises. Name one of those.")
     return kind, _weights(kind, file)
 
 
 def _weights(kind: str, file: Path | None) -> Weights:
+    if kind == SCORE:
+        raise BadInput("score has no weights: it plays as attack or tetrises. Name one of those.")
     return {**WEIGHTS[kind], **(read_weights(file, features(kind)) if file else {})}
 
 
@@ -66,7 +66,7 @@ LADDER = register(
         "Tetris",
         {**{kind: partial(_weighted, kind, None) for kind in WEIGHTS}, SCORE: Scorer},
         Plugin,
-        {kind: partial(_weighted, kind) for kind in WEIGHTS},
+        {kind: partial(_weighted, kind) for kind in (*WEIGHTS, SCORE)},
     ),
 )
 SOLVERS = tuple(LADDER.makers)
