@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from screenbot.errors import BadInput, suggestion
 
-SURVIVE, SPRINT = "survive", "sprint"
+SURVIVE, SPRINT, DIG = "survive", "sprint", "dig"
 
 
 def solver_for(goal: str, goals: Mapping[str, str], game: str, chosen: str | None = None) -> str:

@@ -26,7 +26,8 @@ ENDING = EndingParameters()
 class LifeJudge:
     """The phase and the lines of the present life."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_digging: bool = False) -> None:
+        self._goal_step = 1 if is_digging else ENDING.goal_step  # a dig ends on any count of lines
         self.phase, self.note, self.lines = Phase.WAITING, "waiting for a piece", 0
         self.moved_at = self._cleared_at = 0.0
         self._last: TetrisEstimate | None = None
@@ -127,7 +128,7 @@ class LifeJudge:
 
     def _is_round(self, pending: int) -> bool:
         """Whether those took the lines to a round number, or past it."""
-        return (self.lines + pending) % ENDING.goal_step < self._last_rows(pending)
+        return (self.lines + pending) % self._goal_step < self._last_rows(pending)
 
     def _is_crowded(self) -> bool:
         if (seen := self._seen) is None:

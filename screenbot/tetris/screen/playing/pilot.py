@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from screenbot.control.key_map import GIVEN
+from screenbot.goals import DIG
 from screenbot.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, Status
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import DROPS, TURNS, USUAL_KEYS
@@ -24,7 +25,8 @@ class TetrisPilot:
     """Hands the estimates of a life that is under way to the controller."""
 
     def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
-        self._controller, self._life = PieceController(profile, options), LifeJudge()
+        self._controller = PieceController(profile, options)
+        self._life = LifeJudge(is_digging=options.goal == DIG)
         self._view: Observation | None = None
         self._judge = LossJudge()
         self._loss: Loss | None = None
