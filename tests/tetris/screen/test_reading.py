@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import product
+from itertools import count, product
 
 import cv2
 import numpy as np
@@ -20,7 +20,7 @@ from screenbot.tetris.screen.reading.alignment import aligned
 from screenbot.tetris.screen.reading.previews import read_panel
 from screenbot.tetris.screen.shapes import SHAPES
 from tests.support.fakes import FakeClock
-from tests.tetris.screen.simulated import CELL, LEFT, TOP, Quirks, SimulatedTetris
+from tests.tetris.screen.simulated import CELL, COLOURS, LEFT, TOP, Quirks, SimulatedTetris
 from tests.tetris.screen.sitting import Sitting, calibrated, watched
 
 
@@ -238,3 +238,37 @@ def test_rows_that_a_sliding_piece_cannot_measure_are_made_square():
         image[top : top + 40, 100:140] = 220
         frames.append(Frame(image))
     assert aligned(frames, Grid(Box(20, 28, 200, 392), 10, 20)) == grid
+
+
+def timed_reader(game):
+    """Reads a board with only these cells on it, 20 ms after the last."""
+    tracker, times = GAME.tracker(calibrated(game)), count(1, 0.02)
+    empty = painted(game.grab(game.bounds), product(range(10), range(20)), game.paper)
+    colour, keys = COLOURS[game.kind], {"hard_drop": "space"}
+
+    def read(cells, action=None):
+        frame = Frame(painted(empty, cells, colour).image, next(times))
+        return tracker.read(frame, [keys[action]] if action else [])
+
+    return read
+
+
+def j_at(col, row):
+    return [(col, row), (col + 1, row), (col + 2, row), (col + 2, row + 1)]
+
+
+def test_a_piece_that_fills_the_cells_of_two_rows_as_it_glides_keeps_its_kind():
+    read = timed_reader(simulated(ghost=False))
+    for row in range(5):
+        read(j_at(7, row))
+    for row in range(5, 15, 2):
+        seen = read(j_at(7, row) + j_at(7, row + 1))
+        assert (seen.pose.shape.kind, seen.locks, seen.is_clean) == ("J", 0, True)
+
+
+def test_a_hard_drop_stays_locked_while_the_next_piece_is_awaited():
+    read = timed_reader(simulated(ghost=False))
+    for row in range(5):
+        read(j_at(7, row))
+    locks = [read(j_at(7, 18), "hard_drop").locks] + [read(j_at(7, 18)).locks for _ in range(12)]
+    assert locks == sorted(locks) and locks[-1] == 1

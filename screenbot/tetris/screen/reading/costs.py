@@ -7,7 +7,8 @@ from typing import NamedTuple
 from screenbot.tetris.screen.reading.appearance import Cells
 from screenbot.tracking.beam import CellCosts
 
-BLOCK, PIECE, GHOST, BLUR, FADING = "block", "piece", "ghost", "blur", "fading"
+BLOCK, PIECE, GHOST, BLUR = "block", "piece", "ghost", "blur"
+FULL_ROW, FADING = "full row", "fading"
 
 
 class Evidence(NamedTuple):
@@ -30,8 +31,10 @@ EVIDENCE = {
     BLOCK: Evidence(4.5, 0.2, -1.5, -2.5, -4.5, 1.0),
     PIECE: Evidence(4.5, -0.6, -1.5, -2.5, -4.5, 1.0),
     GHOST: Evidence(1.0, -1.2, -1.5, -2.5, -4.2, -3.2),
-    BLUR: Evidence(1.0, -0.7, -0.7, -0.7, -0.7, 0.0),  # the cells that a gliding piece is entering
-    FADING: Evidence(0.0, 0.0, -1.5, -2.5, -4.5, 0.0),  # as a full row blinks or breaks up
+    BLUR: Evidence(1.0, -0.7, -0.7, -0.7, -3.7, 0.0),  # the cells that a gliding piece is entering
+    FULL_ROW: Evidence(0.0, 0.0, -1.5, -2.5, -4.5, 0.0),  # it may blink or break up
+    # Effects can look like anything, so they must lose to a stack that explains the same blocks.
+    FADING: Evidence(0.0, 0.0, -1.5, -2.5, -3.7, 0.0),
 }
 BOLD_GHOST = EVIDENCE[GHOST]._replace(block_tint=-4.5)
 OMITTED = Evidence(0.0, 0.5, 1.5, 2.5, 4.5, 0.5)

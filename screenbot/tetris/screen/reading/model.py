@@ -9,7 +9,15 @@ from operator import itemgetter
 
 from screenbot.tetris import Action, Piece
 from screenbot.tetris.screen.reading.cold_start import likeliest_stack
-from screenbot.tetris.screen.reading.costs import BLOCK, BLUR, FADING, GHOST, PIECE, TetrisCosts
+from screenbot.tetris.screen.reading.costs import (
+    BLOCK,
+    BLUR,
+    FADING,
+    FULL_ROW,
+    GHOST,
+    PIECE,
+    TetrisCosts,
+)
 from screenbot.tetris.screen.reading.piece_search import Drawing, drawings
 from screenbot.tetris.screen.well import PIECE_CELLS, Pose, Well
 from screenbot.tracking.beam import Estimate, Rendering
@@ -27,6 +35,7 @@ class MotionParameters:
     rise: float = 0.5  # each row, as in a kick or a bounce
     swap: tuple[float, float] = (7.0, 1.5)  # another piece, or none, on the same stack
     lock: tuple[float, float] = (2.5, 0.0)  # straight down from where the piece was
+    outlast: float = 0.6  # each frame for which a piece that has landed outlasts a hard drop
     pushed_rows: int = 4  # that a soft drop may cover between two frames
     lock_elsewhere: float = 6.0
     retract: float = 3.0  # taking back the last lock
@@ -100,9 +109,10 @@ class TetrisModel:
         self._drawings: dict[int, list[Drawing]] = {}
 
     def render(self, state: Track) -> Rendering:
-        fading = self._full(state.stack) | state.fading & ~state.piece & ~state.ghost
-        masks = (state.stack & ~fading, fading, state.piece, state.ghost, state.blur)
-        labelled = zip((BLOCK, FADING, PIECE, GHOST, BLUR), masks, strict=True)
+        full = self._full(state.stack)
+        fading = state.fading & ~full & ~state.piece & ~state.ghost
+        masks = (state.stack & ~full & ~fading, full, fading, state.piece, state.ghost, state.blur)
+        labelled = zip((BLOCK, FULL_ROW, FADING, PIECE, GHOST, BLUR), masks, strict=True)
         return [(label, self._cells(mask)) for label, mask in labelled if mask]
 
     def explains(self, estimate: Estimate[Track], now: float | None) -> bool:
@@ -129,7 +139,9 @@ class TetrisModel:
         if is_upset and Action.HARD_DROP in actions:  # the key may act twice between two frames
             for track in [track for track, prior in locks if prior == MOTION.lock[1]][:1]:
                 locks += self._locks(track, costs, actions)
-        for track, prior in [(state, 0.0), *locks]:
+        has_landed = state.piece and not well.fall(state.piece, state.stack)
+        outlast = MOTION.outlast * bool(has_landed and Action.HARD_DROP in actions)
+        for track, prior in [(state, outlast), *locks]:
             stacks = [(track.stack, 0, prior)]
             if self._full(track.stack):
                 stacks.append((well.cleared(track.stack), 0, prior))

@@ -52,7 +52,7 @@ def drawings(costs: TetrisCosts, stack: int) -> list[Drawing]:
     shown: dict[tuple[int, int, int], list[Pose]] = defaultdict(list)
     for whole in well.tetrominoes(within | well.sky):
         piece, shadow = whole & well.board, well.dropped(whole, stack) & well.board
-        blur = _blur(well, whole, loose & ~shadow) if piece & ~cells.blocks else 0
+        blur = _blur(well, whole, loose & ~shadow)
         ghost = shadow & ~piece
         if (ghost & ~loose).bit_count() > (ghost.bit_count() // 2 if piece == whole else 0):
             ghost = 0
