@@ -80,7 +80,9 @@ class Player(Generic[ProfileT, EstimateT]):
         self.pilot = game.pilot(profile, options or PilotOptions())
         self._clock, self._keyboard = devices.clock, devices.keyboard
         self._reader = Reader(game, profile)
-        screen = ScrollingScreen(devices.screen)
+        self._screen = screen = ScrollingScreen(devices.screen)
+        self._shown_box = profile.grid.box
+        """Where the board was last seen, with any scroll. Keys go to the window there."""
         self._capture = BoardCapture(self._reader, screen, devices.clock)
         self._keys = GuardedKeyboard(
             devices.keyboard, devices.guard, self._clock, self.scoreboard.reactions
@@ -133,10 +135,14 @@ class Player(Generic[ProfileT, EstimateT]):
 
     def _turn(self, *, looking: bool) -> Moment:
         before = self._reader.profile.grid.box
-        self._keys.keep_watch(before)
-        frame = self._capture.look() if looking else None
+        self._keys.keep_watch(self._shown_box)
+        is_gliding = self._scroll_back.is_gliding(self._clock.now())
+        frame = self._capture.look() if looking and not is_gliding else None
         profile, seen = self._reader.profile, self._capture.seen
-        board, gestures = profile.grid.box, self._person.gestures()
+        is_shown = not isinstance(seen, NoBoard)
+        if is_shown or profile.grid.box != before:
+            self._shown_box = self._screen.really_at(profile.grid.box)
+        board, gestures = self._shown_box, self._person.gestures()
         keys = self._drive(seen, board, gestures)
         status, was_alive = self._pauses.judged(self.pilot.status, gestures), self.scoreboard.alive
         self.scoreboard.note(status)
@@ -153,9 +159,9 @@ class Player(Generic[ProfileT, EstimateT]):
         keys += () if status.is_watching else self._restarter.act(profile.restart, board)
         self._capture.note_keys(keys)
         self._turned_at = now = self._clock.now()
-        is_shown = not isinstance(seen, NoBoard)
         self._scroll_back.act(board, now, self._capture.searched_at, is_shown=is_shown)
-        obstacle, has_moved = self._keys.obstacle, str(board) != str(before)  # in whole pixels
+        obstacle = self._keys.obstacle
+        has_moved = str(profile.grid.box) != str(before)  # in whole pixels
         return Moment(now, profile, frame, seen, status, keys, obstacle, ended, has_moved, learnt)
 
     def _drive(
@@ -182,4 +188,4 @@ class Player(Generic[ProfileT, EstimateT]):
             events = [event for event in events if not event.down]
         if not events:
             return ()
-        return self._keys.send(events, self._reader.profile.grid.box)
+        return self._keys.send(events, self._shown_box)

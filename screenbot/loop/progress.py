@@ -1,11 +1,13 @@
 """An automatic calibration is on trial until it has shown that it can score."""
 
+import math
+
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.stages import Moment, NoBoard
 
 PATIENCE_SECONDS = 25.0
 PATIENCE_GROWTH = 1.5  # so that a game that is merely slow gets its time in the end
-UNSEEN_SECONDS = 3.0  # for a board that has gone since it was found, such as a page's own demo
+UNSEEN_SECONDS = 3.0  # for a board that goes before it answers a key, such as a page's own demo
 GONE_SECONDS = 8.0  # for one that was seen for a while, and on which nothing was scored
 HASTY_TRIALS = 2  # that a doubt about the grid ends at once. A later one has its time
 
@@ -20,7 +22,7 @@ class ProgressCheck:
         self._best, self.doubts_grid = -1, False
         self._fruitless = self._last = 0.0
         self._began: float | None = None
-        self._was_shown = False
+        self._has_answered = False
         self._hidden = 0.0
 
     @property
@@ -30,16 +32,16 @@ class ProgressCheck:
 
     @property
     def failed(self) -> bool:
-        watched = 0.0 if self._began is None else self._last - self._began
-        is_gone = not self._was_shown and watched > UNSEEN_SECONDS
+        is_gone = not self._has_answered and self._hidden > UNSEEN_SECONDS
         is_doubted = self._is_hasty and (is_gone or self.doubts_grid)
         is_hopeless = is_doubted or self._fruitless > self._patience
         return is_hopeless and self._scoreboard.best < self._proving_score
 
     def __call__(self, moment: Moment) -> None:
         self._began = moment.now if self._began is None else self._began
-        self._was_shown |= not isinstance(moment.seen, NoBoard)
-        is_hidden = isinstance(moment.seen, NoBoard) and moment.now > self._began
+        is_hidden = isinstance(moment.seen, NoBoard)
+        self._has_answered |= not is_hidden and moment.status.answered_at > -math.inf
+        is_hidden &= moment.now > self._began
         self._hidden = (self._hidden + moment.now - self._last) * is_hidden
         self.doubts_grid = moment.status.doubts_grid
         if moment.status.score > self._best:

@@ -9,6 +9,7 @@ from screenbot.devices import Frame
 from screenbot.geometry import Box
 from screenbot.stages import EstimateT, Game, NoBoard, ProfileT
 from screenbot.vision.frames import BLACK, is_black
+from screenbot.vision.locate import is_in_place
 from screenbot.vision.outline import Outline
 from screenbot.vision.outline_search import find_outline
 from screenbot.vision.registration import REACH
@@ -17,6 +18,7 @@ OVERHANG_CELLS = 0.3  # a board at the screen's edge may be measured a little pa
 COVER_SECONDS = 0.3  # for which a game's own banner may lie across the board's edge
 RETRY_SECONDS = 0.5  # between searches of a frame in which the same sides are still missing
 RESTING_LOOKS = 3  # in a row, that must find a board at one place within reach of its sway
+RETURN_SECONDS = 10.0  # for which a frameless board that left the picture may be out of place
 GONE = NoBoard("its edges are not at their place: it has moved, or is hidden")
 COVERED = NoBoard("something lies across its edge, such as a notification or another window")
 
@@ -43,7 +45,8 @@ class Reader(Generic[ProfileT, EstimateT]):
         self._last_seen: Frame | None = None
         self._last_box: Box | None = None
         self._refinder: Refinder[ProfileT] | None = None
-        self._near_at = self._uncovered_at = -math.inf
+        self._near_at = self._uncovered_at = self._outside_at = -math.inf
+        self._was_clean = False
         self._found: list[Box] = []
         """Where the last searches found it, if they agree."""
         self._searched = 0, -math.inf
@@ -51,6 +54,7 @@ class Reader(Generic[ProfileT, EstimateT]):
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> EstimateT | NoBoard:
         seen = self._obstruction(frame) or self._tracker.read(frame, keys)
+        self._was_clean = not isinstance(seen, NoBoard) and seen.confidence.fits
         if isinstance(seen, NoBoard):
             return NoBoard(BLACK) if is_black(frame) else seen
         # A page that is scrolling shows the board in part, or blurred.
@@ -79,15 +83,18 @@ class Reader(Generic[ProfileT, EstimateT]):
         self.profile = self.refresh().moved_to(box)
         self._tracker.move(self.profile)
         self._last_seen = self._refinder = None
-        self.is_adrift = False
+        self.is_adrift, self._outside_at = False, -math.inf
 
     def _obstruction(self, frame: Frame) -> NoBoard | None:
+        now = math.inf if frame.time is None else frame.time
         if not holds_board(frame.box, self.profile):
+            self._outside_at = now
             return NoBoard(f"the board's place ({self.profile.grid.box}) is outside the picture")
+        if not self._is_back(frame, now):
+            return GONE
         if (outline := self._outline) is None:
             return None
         lost, is_covered = outline.check(frame, self.profile.grid)
-        now = math.inf if frame.time is None else frame.time
         if not lost:
             self._near_at, self._searched, self._found = now, (0, now), []
         elif not self._is_swaying(now) and self._look_nearby(outline, frame, lost, now):
@@ -97,6 +104,15 @@ class Reader(Generic[ProfileT, EstimateT]):
             return GONE
         self._uncovered_at = self._uncovered_at if is_covered else now
         return COVERED if is_covered and not now - self._uncovered_at < COVER_SECONDS else None
+
+    def _is_back(self, frame: Frame, now: float) -> bool:
+        """A scroll cannot be measured while the board is away, so only its last picture tells."""
+        is_framed = self._outline and self._outline.is_framed
+        if self._last_seen and not is_framed and now - self._outside_at < RETURN_SECONDS:
+            if not is_in_place(self._last_seen.cropped(self.profile.grid.box), frame):
+                return False
+            self._outside_at = -math.inf
+        return True
 
     def _is_swaying(self, now: float) -> bool:
         return now - self._near_at < self._game.sway_seconds
@@ -108,7 +124,8 @@ class Reader(Generic[ProfileT, EstimateT]):
         self._searched = lost, now
         box = find_outline(outline, frame, self.profile.grid.box, may_zoom=False)
         has_moved = self._follow(box, frame)
-        if box and not has_moved and self._is_near(box):
+        # Edges between two pixels may not be found. A board that is still read has not gone far.
+        if not has_moved and (self._is_near(box) if box else self._was_clean):
             self._near_at = now
         return has_moved
 

@@ -8,7 +8,7 @@ from screenbot.devices import Frame, Screen
 from screenbot.geometry import Box
 from screenbot.vision.scroll import FARTHEST, mismatch, scroll_between
 
-SCROLLING_KEYS = {"up": 1, "down": -1, "space": -1}  # the way in which each moves the page
+SCROLLING_KEYS = {"up": 1, "down": -1, "space": -1, "pageup": 1}  # how each moves the page
 NOTCH_PIXELS = 160  # more than one notch of the wheel, which may pass between two frames
 SCROLL_SECONDS = 0.5  # for which a page may glide after a key
 
@@ -20,8 +20,9 @@ class ScrollingScreen:
         self._screen = screen
         self._scroll = self._expected = 0
         self._is_scrolling = False
-        self.scrolled_at, self.way = -math.inf, 0
-        """When the page last moved: down for 1, and up for -1."""
+        self.scrolled_at, self.key = -math.inf, "down"
+        """When the page last moved, and the key that last moved it."""
+        self.spaced_at, self._scroll_at_space, self._pressed = -math.inf, 0, self.key
         self._watch_until = -math.inf
         self._earlier: deque[Frame] = deque(maxlen=2)
 
@@ -29,15 +30,31 @@ class ScrollingScreen:
     def bounds(self) -> Box:
         return _lowered(self._screen.bounds, -self._scroll)
 
+    @property
+    def way(self) -> int:
+        """How that key moved it: down for 1, and up for -1."""
+        return SCROLLING_KEYS[self.key]
+
+    def really_at(self, box: Box) -> Box:
+        return _lowered(box, self._scroll)
+
+    def paged_back(self) -> None:
+        """Page Up has undone Space, or has gone further if the page's end had cut that short."""
+        self._scroll, self.key, self._watch_until = self._scroll_at_space, "pageup", -math.inf
+        self._earlier.clear()
+
     def pressed(self, key: str, now: float) -> None:
+        if key == "space":
+            self.spaced_at, self._scroll_at_space = now, self._scroll
         if key in SCROLLING_KEYS:
             self.watch(now, SCROLLING_KEYS[key])
+            self._pressed = key
             self._is_scrolling = now - self.scrolled_at < SCROLL_SECONDS
 
     def watch(self, now: float, way: int) -> None:
         """A scroll the other way is a stack that sinks or rises."""
         self._watch_until, self._expected = now + SCROLL_SECONDS, way
-        self._is_scrolling = True
+        self._is_scrolling, self._pressed = True, self.key
 
     def grab(self, box: Box, board: Box | None = None) -> Frame:
         """The part of `box` that is on the screen. A scroll is measured in line with `board`."""
@@ -51,7 +68,7 @@ class ScrollingScreen:
             if moved := next((n for n in moves if n * self._expected > 0), 0):
                 self._scroll += moved
                 self._is_scrolling = True
-                self.scrolled_at, self.way = frame.time or 0, self._expected
+                self.scrolled_at, self.key = frame.time or 0, self._pressed
                 frame = replace(frame, origin=(frame.origin[0], frame.origin[1] - moved))
                 self._earlier.clear()
         if not self._earlier or self._earlier[-1].image is not frame.image:

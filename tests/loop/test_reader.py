@@ -151,3 +151,23 @@ def test_a_rule_is_not_taken_for_a_floor_that_has_left_the_picture():
     near, far = (moved(Frame(image), 1, 0, down) for down in (20, 70))
     assert find_outline(outline, near, grid.box, may_zoom=False) == Box(60, 120, 200, 400)
     assert find_outline(outline, far, grid.box, may_zoom=False) is None
+
+
+def test_a_swaying_board_that_is_still_read_has_not_gone(monkeypatch):
+    game, profile, frames = calibrated("tetris")
+    reader = Reader(game, profile)
+    monkeypatch.setattr("screenbot.loop.reader.find_outline", lambda *_, **__: None)
+    for tenths in range(30):
+        away = 5 * bool(tenths)
+        seen = reader.read(moved(replace(frames[0], time=tenths / 10), 1, away, away))
+        assert not isinstance(seen, NoBoard)
+
+
+def test_a_frameless_board_that_left_the_picture_must_come_back_to_its_very_place():
+    game, profile, frames = calibrated("tetris")
+    reader, frame = Reader(game, profile.changed(edges=None)), replace(frames[12], time=1.0)
+    reader.search(frame)
+    assert not isinstance(reader.read(frame), NoBoard)
+    assert isinstance(reader.read(frame.cropped(Box(0, 200, 900, 300))), NoBoard)
+    assert reader.read(moved(frame, 1, 0, 48)) == GONE
+    assert not isinstance(reader.read(frame), NoBoard)

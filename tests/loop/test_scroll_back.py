@@ -1,4 +1,4 @@
-"""A board that Space has scrolled away is wheeled back, and nothing else moves the wheel."""
+"""A board that a key has scrolled away is brought back, and nothing else moves the page."""
 
 from types import SimpleNamespace
 
@@ -16,7 +16,7 @@ from screenbot.loop.scrolling_screen import ScrollingScreen
 )
 def test_the_wheel_turns_until_the_board_shows(scrolled_at, back_after, notches):
     turned = []
-    screen = SimpleNamespace(scrolled_at=scrolled_at, way=-1, watch=lambda now, way: None)
+    screen = SimpleNamespace(scrolled_at=scrolled_at, way=-1, key="down", watch=lambda *_: None)
     scroll_back = ScrollBack(screen, SimpleNamespace(scroll=lambda n, board: turned.append(n)))
     for now in (n / 10 for n in range(10, 300)):
         is_shown = now == 1 or len(turned) >= back_after
@@ -38,3 +38,34 @@ def test_only_a_whole_page_that_moves_the_key_s_way_has_scrolled(moving, down, s
     screen.pressed("space", 0)
     frames = [screen.grab(bounds, Box(100, 0, 100, 300)) for _ in range(2)]
     assert frames[1].origin == (0, -scroll)
+
+
+def test_space_is_undone_once_the_page_rests_and_an_overshoot_is_wheeled_back():
+    screen, sent = ScrollingScreen(None), []
+    keys = SimpleNamespace(
+        send=lambda events, board: sent.append((events[0].key, now)) or events,
+        scroll=lambda notches, board: sent.append((notches, now)),
+    )
+    scroll_back, board = ScrollBack(screen, keys), Box(0, 0, 9, 9)
+    scroll_back.act(board, 1.0, 0, is_shown=True)
+    screen.pressed("space", 1.0)
+    screen.key, screen.scrolled_at = "space", 1.1
+    for now in (n / 10 for n in range(11, 24)):
+        scroll_back.act(board, now, now, is_shown=False)
+        assert scroll_back.is_gliding(now) or now >= 1.8
+    assert [what for what, _ in sent] == ["pageup", -1, -1]
+    assert sent[0][1] == 1.5
+
+
+def test_the_wheel_does_not_turn_against_its_own_scroll():
+    page = np.zeros((300, 300, 3), np.uint8)
+    page[200:240] = 200
+    images, bounds = [np.roll(page, down, axis=0) for down in (0, -30, -10)], Box(0, 0, 300, 300)
+    real = SimpleNamespace(bounds=bounds, grab=lambda box: Frame(images.pop(0), 0).cropped(box))
+    screen = ScrollingScreen(real)
+    screen.pressed("down", 0)
+    for _ in range(2):
+        screen.grab(bounds)
+    screen.watch(0, 1)
+    screen.grab(bounds)
+    assert (screen.way, screen.really_at(bounds).top) == (-1, -10)

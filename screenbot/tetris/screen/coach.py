@@ -41,11 +41,8 @@ class TetrisCoach:
     """A pilot whose advice stands while the piece is steered, until it may be out of reach."""
 
     def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
-        self._adviser, self._life, self._tally = (
-            Adviser(profile, options.solver),
-            LifeJudge(),
-            Tally(),
-        )
+        self._adviser, self._tally = Adviser(profile, options.solver), Tally()
+        self._life = LifeJudge(options.goal)
         self._plan = Plan()
         self._seen: TetrisEstimate | None = None
         self._planned_for: object = None
@@ -55,11 +52,7 @@ class TetrisCoach:
     @property
     def status(self) -> Status:
         life, seen = self._life, self._seen
-        details = {
-            "next": list(seen.next) if seen else [],
-            "hold": seen.hold if seen else None,
-            "pieces_per_s": round(self._tally.pieces_per_second, 2),
-        }
+        details = self._tally.details(*((seen.next, seen.hold) if seen else ()))
         return Status(
             *(life.phase, life.lines, Plan() if life.is_over else self._plan),
             note=life.note,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from screenbot.geometry import Box
-from screenbot.profile import Profile, Table
+from screenbot.profile import ANY_CASE, Profile, Table
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.reading.colours import SIDE
 from screenbot.tetris.screen.shapes import SHAPES
@@ -29,7 +29,7 @@ Turns = dict[ShapeName, tuple[PoseText, ...]]
 
 
 class Rules(Table):
-    soft_drop: Literal["tap", "hold", "instant"] | None = Field(
+    soft_drop: Annotated[Literal["tap", "hold", "instant"] | None, ANY_CASE] = Field(
         default=None,
         description="The quicker way down: tap or hold the key. Instant: one tap lands",
     )
@@ -39,7 +39,7 @@ class Rules(Table):
     tucks: bool | None = Field(
         default=None, description="Whether a piece that has landed can still move"
     )
-    to_wall: Literal["tap", "hold"] | None = Field(
+    to_wall: Annotated[Literal["tap", "hold"] | None, ANY_CASE] = Field(
         default=None, description="The quicker way to a wall: tap or hold the key"
     )
     kicks: bool | None = Field(default=None, description="Whether turns kick as in SRS")

@@ -8,9 +8,9 @@ from screenbot.tetris.screen.playing.life import LifeJudge
 from screenbot.tetris.screen.well import Well
 
 
-@pytest.mark.parametrize(("is_digging", "ending"), [(True, Phase.WON), (False, Phase.LOST)])
-def test_a_dig_that_vanishes_on_any_clear_is_won(is_digging, ending):
-    well, judge = Well(10, 20), LifeJudge(is_digging=is_digging)
+@pytest.mark.parametrize(("goal", "ending"), [("dig", Phase.WON), ("survive", Phase.LOST)])
+def test_a_dig_that_vanishes_on_any_clear_is_won(goal, ending):
+    well, judge = Well(10, 20), LifeJudge(goal)
     piece = well.mask([(4, 0), (5, 0), (4, 1), (5, 1)])
     first = TetrisEstimate(well, well.mask([(0, 19)]), piece, 0, (well.pose(piece),))
     judge.watch(first, 0.0, 0)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from screenbot.goals import DIG
 from screenbot.stages import NoBoard, Phase
 from screenbot.tetris.screen.estimate import TetrisEstimate
 
@@ -26,8 +27,8 @@ ENDING = EndingParameters()
 class LifeJudge:
     """The phase and the lines of the present life."""
 
-    def __init__(self, *, is_digging: bool = False) -> None:
-        self._goal_step = 1 if is_digging else ENDING.goal_step  # a dig ends on any count of lines
+    def __init__(self, goal: str) -> None:
+        self._goal_step = 1 if goal == DIG else ENDING.goal_step  # a dig ends on any count
         self.phase, self.note, self.lines = Phase.WAITING, "waiting for a piece", 0
         self.moved_at = self._cleared_at = 0.0
         self._last: TetrisEstimate | None = None

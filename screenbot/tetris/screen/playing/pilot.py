@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from screenbot.control.key_map import GIVEN
-from screenbot.goals import DIG
 from screenbot.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, Status
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import DROPS, TURNS, USUAL_KEYS
@@ -16,7 +15,6 @@ from screenbot.tetris.screen.profile import TetrisProfile
 SURE_MARGIN = 5.0, 1.0  # log odds for a state to be acted on at once: amid clutter, and without
 DOUBT_SECONDS = 0.04  # for which any other must last
 SETTLED_PIECES = 4
-DEMO_SECONDS = 2.0  # without a board that never answered a key, and so played by itself
 GONE_SECONDS = 0.8  # without a board, which is longer than the effects of a drop
 UNREAD_CHANGES, UNREAD_SECONDS = 8, 6.0  # of a board on which no piece has locked as aimed yet
 
@@ -26,7 +24,7 @@ class TetrisPilot:
 
     def __init__(self, profile: TetrisProfile, options: PilotOptions) -> None:
         self._controller = PieceController(profile, options)
-        self._life = LifeJudge(is_digging=options.goal == DIG)
+        self._life = LifeJudge(options.goal)
         self._view: Observation | None = None
         self._judge = LossJudge()
         self._loss: Loss | None = None
@@ -35,7 +33,7 @@ class TetrisPilot:
         self._pushed_at = self._shown_at = 0.0
         self._unread: list[float] = []
         """When the picture has changed, since a piece last showed."""
-        self._was_interrupted = self._was_demo = False
+        self._was_interrupted = False
 
     @property
     def status(self) -> Status:
@@ -148,9 +146,6 @@ class TetrisPilot:
     def _hidden(self, now: float) -> list[KeyEvent]:
         """The loop lets go of all keys, so a move that was half sent is begun again."""
         controller, scheduler = self._controller, self._controller.keypad.scheduler
-        has_answered = any(map(controller.keypad.map.is_proven, controller.keypad.map.keys))
-        has_ended = self._life.phase is not Phase.WAITING and now - self._shown_at > DEMO_SECONDS
-        self._was_demo = has_ended and not has_answered and not controller.discovery.is_done
         is_gone = now - self._shown_at > GONE_SECONDS
         key = controller.discovery.take_back(self._shown_at, is_gone=is_gone)
         if key or scheduler.sending or scheduler.is_holding:
@@ -161,15 +156,12 @@ class TetrisPilot:
     def _doubts_grid(self) -> bool:
         grid, unread = self._controller.tally.grid, self._unread
         is_unread = len(unread) > UNREAD_CHANGES and unread[-1] - unread[0] > UNREAD_SECONDS
-        return grid.verdict is False or self._was_demo or (is_unread and grid.value <= 0)
+        return grid.verdict is False or (is_unread and grid.value <= 0)
 
     def _details(self) -> dict[str, object]:
-        controller, seen = self._controller, self._view and self._view.seen
-        return {
-            "next": list(controller.queue.coming(seen)) if seen else [],
-            "hold": controller.queue.held(seen) if seen else None,
-            "pieces_per_s": round(controller.tally.pieces_per_second, 2),
-        }
+        queue, seen = self._controller.queue, self._view and self._view.seen
+        shown = (queue.coming(seen), queue.held(seen)) if seen else ()
+        return self._controller.tally.details(*shown)
 
     def _pieces(self) -> int:
         return self._controller.tally.counts["pieces"]

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from screenbot.tetris import Piece
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tracking.odds import Odds
 
@@ -54,9 +55,12 @@ class Tally:
     def counts(self) -> dict[str, int]:
         return dict(self.totals.counts)
 
-    @property
-    def pieces_per_second(self) -> float:
-        return self._timed_pieces / self._seconds if self._seconds else 0.0
+    def details(
+        self, coming: tuple[Piece, ...] = (), held: Piece | None = None
+    ) -> dict[str, object]:
+        """For the panel."""
+        pace = self._timed_pieces / self._seconds if self._seconds else 0.0
+        return {"next": list(coming), "hold": held, "pieces_per_s": round(pace, 2)}
 
     def aimed(self, lock: int, cells: int, is_spin: bool = False) -> None:
         self._targets[lock] = cells, is_spin
