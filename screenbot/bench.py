@@ -22,6 +22,7 @@ from screenbot.errors import BadInput, ScreenbotError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+MOST_WINDOWS_WORKERS = 61  # a process pool refuses more there
 BATCHES_PER_JOB = 100  # enough for a smooth bar, and few enough that sending them costs nothing
 
 
@@ -42,6 +43,8 @@ def play_all(
         raise BadInput(f"--jobs {jobs} is too few. Give 1 or more, or leave it out for all cores.")
     queue = list(tasks)
     jobs = min(jobs or _cores(), len(queue))
+    if sys.platform == "win32":
+        jobs = min(jobs, MOST_WINDOWS_WORKERS)
     with progress_bar(label, len(queue)) as advance:
         if jobs > 1:
             return _play_in_workers(play, queue, jobs, advance)

@@ -4,6 +4,8 @@ import re
 import string
 from collections.abc import Collection, Iterable
 
+from pydantic.alias_generators import to_snake
+
 from screenbot.errors import BadInput, suggestion
 
 CHARACTERS = frozenset(string.ascii_lowercase + string.digits + string.punctuation)
@@ -63,8 +65,7 @@ def key_name(written: str) -> str:
 
 def field_name(written: str) -> str:
     """`Hard Drop`, `hard-drop` and `hardDrop` are all `hard_drop`."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", written.strip())
-    return re.sub(r"[\s_-]+", "_", parted).lower()
+    return "_".join(to_snake(written).replace("_", " ").split())
 
 
 def key_map(pairs: Iterable[tuple[str, str]], actions: Collection[str]) -> dict[str, str]:

@@ -2,14 +2,19 @@
 
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
+from screenbot.errors import suggestion
 from screenbot.geometry import Box, Grid
+from screenbot.keynames import field_name
 
 FORMAT_VERSION = 1
 MAX_CELLS_PER_SIDE = 200
 MAX_PIXELS_PER_SIDE = 32768
 SMALLEST_CELL = 3  # pixels
+UNKNOWN_FIELD, REPEATED_FIELD = "unknown_field", "repeated_field"
+ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 Position = Annotated[float, Field(ge=-MAX_PIXELS_PER_SIDE, le=MAX_PIXELS_PER_SIDE)]
 Length = Annotated[float, Field(ge=1, le=MAX_PIXELS_PER_SIDE)]
@@ -23,6 +28,23 @@ class Table(BaseModel):
     """One TOML table. A field's `description` is saved as the comment above it."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _respelt(cls, table: object) -> object:
+        """An alias would list some spellings, and could not suggest the field for a wrong one."""
+        if not isinstance(table, dict):
+            return table
+        fields = {}
+        for written, value in table.items():
+            name = written if written in cls.model_fields else field_name(written)
+            if name not in cls.model_fields:
+                context = {"name": written, "cure": suggestion(name, cls.model_fields)}
+                raise PydanticCustomError(UNKNOWN_FIELD, "no field {name}. {cure}", context)
+            if name in fields:
+                raise PydanticCustomError(REPEATED_FIELD, "{name} is given twice", {"name": name})
+            fields[name] = value
+        return fields
 
 
 class Area(Table):

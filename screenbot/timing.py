@@ -1,11 +1,20 @@
-"""The real clock, and percentiles of delays in constant memory."""
+"""The real clocks, and percentiles of delays in constant memory."""
 
 import math
+import sys
 import time
 from collections import Counter
 
 BUCKETS_PER_E_FOLD = 100  # so a percentile is right to 1%
 SHORTEST_MS = 1e-4
+
+
+def work_time() -> float:
+    """This thread's CPU seconds, so that a busy machine does not count against a solver.
+
+    On Windows those move in steps of 15.6 ms, longer than most moves, so it is the wall's time.
+    """
+    return time.perf_counter() if sys.platform == "win32" else time.thread_time()
 
 
 class SystemClock:

@@ -1,5 +1,6 @@
 """The command line. Commands import their work inside the call, so that --help is quick."""
 
+import io
 import sys
 from typing import NoReturn
 
@@ -10,6 +11,8 @@ from screenbot.errors import ScreenbotError
 def main() -> None:
     from screenbot.cli.app import app
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has a narrow code page
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except ScreenbotError as error:

@@ -42,7 +42,6 @@ def bench_snake(
 ) -> None:
     """Play seeded games of Snake, and compare solvers on them."""
     from screenbot.snake.benchmark import Report, describe, print_reports
-    from screenbot.snake.plot import chart
     from screenbot.snake.solvers.ladder import warm_up
     from screenbot.storage.files import check_writable, write_atomically
 
@@ -65,8 +64,10 @@ def bench_snake(
     else:
         print_reports(reports)
     if plot:
+        from screenbot.snake.plot import chart
+
         picture = chart(describe(setup), {report.solver: report.curve() for report in reports})
-        write_atomically(plot, [picture.encode()])
+        write_atomically(plot, [picture])
 
 
 def _names(given: list[str]) -> list[str]:

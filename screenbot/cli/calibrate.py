@@ -1,6 +1,5 @@
 """`screenbot calibrate`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from typer import Option
 from screenbot.cli import options
 from screenbot.cli.output import say
 from screenbot.errors import BadInput
+from screenbot.quoting import quoted
 
 
 def calibrate(
@@ -47,4 +47,4 @@ def calibrate(
     comments = None if profile is None else find_profile(profile)
     save_profile(made, path, overwrite=force, comments_from=comments)
     say(f"Saved {made.grid} in {path}")
-    say(f"Play it with: screenbot play --profile {shlex.quote(str(output or path.stem))}")
+    say(f"Play it with: screenbot play --profile {quoted(output or path.stem)}")

@@ -1,5 +1,6 @@
 """`screenbot demo`."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ def demo(
     game: Annotated[str | None, Argument(metavar="[snake|tetris|versus]")] = None,
     seconds: Annotated[float, Option(metavar="N", help="Stop after this long.")] = 60,
     games: Annotated[int | None, Option(metavar="N", help="Stop after this many games.")] = None,
+    score: options.Score = None,
     page: Annotated[
         list[str] | None,
         Option(metavar="NAME=VALUE,...", help="Options for the game's page, such as look=neon."),
@@ -52,4 +54,4 @@ def demo(
         base = base.changed(keys=dict(game_of(base.game).usual_keys))
     request = Request(base, options=piloting, seconds=seconds, games=games, record=record)
     query = "&".join(filter(None, (MODES.get(goal), query)))
-    Demo(request, query, private, video, save, force).run(as_json=json)
+    Demo(request, query, private, video, save, force, score or math.inf).run(as_json=json)

@@ -10,7 +10,7 @@ from screenbot.devices import Frame
 from screenbot.show.overlay import annotated
 from screenbot.stages import Moment, Observer
 from screenbot.storage.background import Background
-from screenbot.storage.video import GIF_FPS, MOVIE_FPS, VideoWriter
+from screenbot.storage.video import VideoWriter
 
 FILM_FAILED = "The video cannot be written, and play goes on without it."
 
@@ -18,7 +18,7 @@ FILM_FAILED = "The video cannot be written, and play goes on without it."
 class _Camera:
     def __init__(self, writer: VideoWriter) -> None:
         self._writer = writer
-        self._gap = 1 / (GIF_FPS if writer.path.suffix.lower() == ".gif" else MOVIE_FPS)
+        self._gap = 1 / writer.fps
         self._frame: Frame | None = None
         self._taken = -math.inf
 

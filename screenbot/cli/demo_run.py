@@ -63,6 +63,8 @@ class Demo:
     video: Path | None
     save: Path | None
     overwrite: bool
+    enough: float
+    """The score, by the page's count, at which it ends."""
 
     def run(self, *, as_json: bool) -> None:
         game = self.request.base.game
@@ -79,9 +81,11 @@ class Demo:
                 film = [] if video is None else [stack.enter_context(filming(video))]
                 query = f"{UNATTENDED.get(game, '')}&{self.query}"
                 arcade, browser = stack.enter_context(_open_game(game, query))
-                outcome = run_session(
-                    self.request, devices, scoreboard, say, film, lambda: browser.closed
-                )
+
+                def is_finished() -> bool:
+                    return browser.closed or (arcade.report or count).best >= self.enough
+
+                outcome = run_session(self.request, devices, scoreboard, say, film, is_finished)
                 count = arcade.report or count
         except ScreenbotError as failure:
             if outcome.profile is None:

@@ -33,6 +33,9 @@ Solver = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="A solver, or module:name. By default, the goal's best."),
 ]
+Score = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Stop once one life has scored this much.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 Reviews = Annotated[
     Path | None,

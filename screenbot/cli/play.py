@@ -20,6 +20,7 @@ def play(
     goal: options.Goal = "survive",
     seconds: Annotated[float | None, Option(metavar="N", help="Stop after this long.")] = None,
     games: Annotated[int | None, Option(metavar="N", help="Stop after this many games.")] = None,
+    score: options.Score = None,
     pps: Annotated[float | None, Option(metavar="N", help="At most N pieces a second.")] = None,
     url: Annotated[str | None, Option(help="Open this page in a browser, and play it.")] = None,
     private: Annotated[bool, Option("--private", help="Do so on a display of its own.")] = False,
@@ -46,6 +47,6 @@ def play(
     request = Request(base, hints, piloting, seconds, games, record, losses, dry_run)
     source = None if profile is None else find_profile(profile)
     session = LiveSession(request, say, url, private, save, force, source)
-    outcome = session.run()
+    outcome = session.run(finished=lambda: score is not None and session.scoreboard.best >= score)
     print_summary(session.scoreboard, outcome.ending, as_json=json)
     session.conclude(outcome)

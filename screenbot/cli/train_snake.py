@@ -9,6 +9,7 @@ import typer
 from screenbot.cli.options import Json
 from screenbot.cli.output import say
 from screenbot.errors import BadInput
+from screenbot.quoting import quoted
 
 SHIPPED_STEPS = 150_000
 STAGES = 10  # lines of progress
@@ -49,4 +50,5 @@ def train_snake(
         print(json.dumps(summary))
     else:
         same = ", the same as the shipped policy" if is_shipped else ""
-        print(f"Wrote {output}{same}. Try: screenbot bench snake --solver learned={output}")
+        solver = quoted(f"learned={output}")
+        print(f"Wrote {output}{same}. Try: screenbot bench snake --solver {solver}")

@@ -10,6 +10,7 @@ from screenbot.cli import options_tetris as tetris
 from screenbot.cli.options import Json
 from screenbot.cli.output import say
 from screenbot.geometry import parse_grid
+from screenbot.quoting import quoted
 
 
 class Usual(NamedTuple):
@@ -93,4 +94,4 @@ def train_tetris(
         report = {"output": str(output), "weights": progress.weights, "scores": progress.scores}
         print(json.dumps(report))
     else:
-        print(f"Saved {output}. Play it with: --solver {kind}={output}")
+        print(f"Saved {output}. Play it with: --solver {quoted(f'{kind}={output}')}")

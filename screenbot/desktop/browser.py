@@ -3,18 +3,21 @@
 import json
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.installed_browser import find_browser
+from screenbot.desktop.macos import MacWindows
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.processes import focus_process, removed_afterwards, running, scratch_folder
 from screenbot.desktop.screen import window_place
 from screenbot.desktop.watchdog import start_watchdog
+from screenbot.desktop.window_system import WindowSystem
 from screenbot.errors import BadInput, ScreenbotError
 
 WINDOW_SIZE = (1280, 900)
@@ -27,6 +30,8 @@ QUIET_FLAGS = (
     "--force-color-profile=srgb",  # else the monitor's profile shifts the game's colours
     "--test-type",  # no bar of warnings, which would push the page down as it slides in
 )
+# On Windows, Chrome as administrator and Edge start themselves again, and our process would end.
+NO_RELAUNCH_FLAGS = ("--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
 LOOPBACK_ONLY_FLAGS = (
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
@@ -36,10 +41,11 @@ LOOPBACK_ONLY_FLAGS = (
 @dataclass(frozen=True, slots=True)
 class Browser:
     process: "subprocess.Popen[bytes]"
+    has_window: Callable[[], bool] = lambda: True
 
     @property
     def closed(self) -> bool:
-        return self.process.poll() is not None
+        return self.process.poll() is not None or not self.has_window()
 
 
 def page_address(text: str) -> str:
@@ -70,8 +76,9 @@ def open_browser(url: str, *, bundled: bool = False) -> Iterator[Browser]:
         profile = stack.enter_context(scratch_folder(watchdog))
         command = [program, *_flags(profile, bundled), f"--app={address}"]
         for sandbox in _sandbox_choices(bundled):
-            browser = Browser(stack.enter_context(running([*command, *sandbox], watchdog)))
-            focus_process(browser.process, windows, START_SECONDS)  # else the guard will ask
+            process = stack.enter_context(running([*command, *sandbox], watchdog))
+            has_focus = focus_process(process, windows, START_SECONDS)  # else the guard will ask
+            browser = _browser(process, windows, has_focus)
             if folder := _socket_folder(profile):
                 stack.enter_context(removed_afterwards(folder, watchdog))
             if not browser.closed:
@@ -83,12 +90,20 @@ def open_browser(url: str, *, bundled: bool = False) -> Iterator[Browser]:
     )
 
 
+def _browser(process: "subprocess.Popen[bytes]", windows: WindowSystem, has_focus: bool) -> Browser:
+    """On macOS a browser outlives its last window, so the window itself is watched."""
+    if has_focus and isinstance(windows, MacWindows) and (window := windows.focused()):
+        return Browser(process, partial(windows.is_open, window.id))
+    return Browser(process)
+
+
 def _flags(profile: Path, bundled: bool) -> list[str]:
     (profile / "Default").mkdir()
     (profile / "Default/Preferences").write_text(json.dumps({"translate": {"enabled": False}}))
     left, top, width, height = window_place(WINDOW_SIZE)
     return [
         *QUIET_FLAGS,
+        *NO_RELAUNCH_FLAGS,
         *(LOOPBACK_ONLY_FLAGS if bundled else ()),
         # A container's /dev/shm is often too small for Chromium.
         *(("--ozone-platform=x11", "--disable-dev-shm-usage") if uses_x11() else ()),

@@ -18,8 +18,8 @@ def quick_checks(desktop: Desktop) -> None:
 
 
 def check_permissions(*, typing: bool) -> None:
-    missing = macos.missing_permissions() if sys.platform == "darwin" else []
-    if needed := [name for name in missing if typing or name != "Accessibility"]:
+    names = [name for name in macos.PERMISSIONS if typing or name != "Accessibility"]
+    if sys.platform == "darwin" and (needed := macos.request_permissions(names)):
         raise ScreenbotError(
             f"macOS has not given your terminal the permission for {' and '.join(needed)}. "
             "Turn it on in System Settings > Privacy & Security, then restart the terminal."

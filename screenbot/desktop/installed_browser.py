@@ -5,15 +5,19 @@ import shutil
 
 from screenbot.errors import ScreenbotError
 
+MAC_NAMES = ("Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser")
+WINDOWS_ROOTS = ("%ProgramFiles%", "%ProgramFiles(x86)%", "%LocalAppData%")
+WINDOWS_PLACES = (
+    r"Google\Chrome\Application\chrome.exe",
+    r"Chromium\Application\chrome.exe",
+    r"Microsoft\Edge\Application\msedge.exe",
+    r"BraveSoftware\Brave-Browser\Application\brave.exe",
+)
 PROGRAMS = (
     *("chromium", "google-chrome", "google-chrome-stable", "chromium-browser"),
     *("microsoft-edge", "brave-browser"),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
-    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
-    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+    *(f"/Applications/{name}.app/Contents/MacOS/{name}" for name in MAC_NAMES),
+    *(rf"{root}\{place}" for place in WINDOWS_PLACES for root in WINDOWS_ROOTS),
 )
 
 

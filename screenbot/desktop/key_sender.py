@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 
-from screenbot.desktop import win32
+from screenbot.desktop import macos, win32
 from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.gestures import MAIN_BUTTON, OwnPresses
 from screenbot.desktop.window_system import Untyped
@@ -30,6 +30,7 @@ class KeySender:
         self._gui.FAILSAFE = False
         self._codes = self._gui.platformModule.keyboardMapping
         self._user32 = win32.library("user32") if sys.platform == "win32" else None
+        self._quartz = importlib.import_module("Quartz") if sys.platform == "darwin" else None
         for letter, code in _letter_positions().items():
             if not self._has(letter):  # Cyrillic and Greek layouts, which games read by position
                 self._codes[letter] = code
@@ -48,9 +49,11 @@ class KeySender:
             self.own.expect(code)
         if self._user32:
             win32.send_key(self._user32, self._codes, key, down)
-            return
-        with _connection():
-            (self._gui.keyDown if down else self._gui.keyUp)(key)
+        elif self._quartz:
+            macos.send_keys(self._quartz, self._pressed_for(key), down)
+        else:
+            with _connection():
+                (self._gui.keyDown if down else self._gui.keyUp)(key)
 
     def move_pointer(self, x: float, y: float) -> None:
         with _connection():
@@ -87,7 +90,9 @@ def _letter_positions() -> dict[str, int]:
     return {letter: first + n for row, first in rows.items() for n, letter in enumerate(row)}
 
 
-def _connection() -> AbstractContextManager[None]:
+def _connection() -> AbstractContextManager[object]:
+    if sys.platform == "darwin":
+        return macos.autorelease_pool()
     if not uses_x11():
         return nullcontext()
     from screenbot.desktop.x11 import while_connected

@@ -26,9 +26,9 @@ def open_windows() -> WindowSystem:
 
         return Win32Windows(library("user32"), library("kernel32"))
     if platform == "darwin":
-        from screenbot.desktop.macos import MacWindows
+        from screenbot.desktop.macos import MacWindows, application_services
 
-        return MacWindows(import_module("Quartz"), import_module("AppKit"))
+        return MacWindows(import_module("Quartz"), import_module("AppKit"), application_services())
     from screenbot.desktop.x11 import X11Windows
 
     return X11Windows()

@@ -1,7 +1,5 @@
 """Plays seeded games with a solver, and sums them up."""
 
-import sys
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,11 +9,9 @@ from typing import Any
 from screenbot.bench import Mean, play_all, print_table
 from screenbot.snake.simulation import Game, Outcome, Setup
 from screenbot.snake.solvers.ladder import make_solver, warm_up
-from screenbot.timing import Delays
+from screenbot.timing import Delays, work_time
 
 CURVE_POINTS = 100
-# CPU time, so that a busy machine does not count against a solver. On Windows it is too coarse.
-_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 _warm_up_once = lru_cache(maxsize=1)(warm_up)
 
 
@@ -41,9 +37,9 @@ def play_game(setup: Setup, name: str, seed: int) -> Result:
     lengths, milestones = curve_lengths(setup), [0]
     thinking, move_times = 0.0, Delays()
     while not game.outcome:
-        began = _clock()
+        began = work_time()
         moves = solver.plan(game.rules, game.state)
-        seconds = _clock() - began
+        seconds = work_time() - began
         thinking += seconds
         move_times.add(seconds)
         game.play(moves[0])
@@ -129,5 +125,5 @@ def print_reports(reports: Sequence[Report]) -> None:
         )
         for figures in (report.as_json() for report in reports)
     ]
-    headings = "solver", "wins", "crashes", "stalls", "steps to win", "score", "µs a move", "p99"
+    headings = "solver", "wins", "crashes", "stalls", "steps to win", "score", "us a move", "p99"
     print_table(f"Snake {describe(reports[0].setup)}; seed {reports[0].seed}", headings, rows)

@@ -51,7 +51,7 @@ class Draft:
         _check_ordinary(target)
         self._target = Path(os.path.realpath(target))  # so that a link goes on pointing at the file
         self._target.parent.mkdir(parents=True, exist_ok=True)
-        # OpenCV picks a movie's format by the suffix.
+        # A video's format goes by the suffix.
         self.path = self._target.with_name(f".screenbot-{secrets.token_hex(6)}{target.suffix}")
 
     def keep(self) -> None:

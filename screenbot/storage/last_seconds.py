@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from screenbot.devices import Frame, Image
 from screenbot.errors import ScreenbotError
+from screenbot.quoting import quoted
 from screenbot.stages import Moment, Phase, Plan
 from screenbot.storage.files import naming_failures, unused_path
 from screenbot.storage.recording import RecordingWriter, is_recording
@@ -106,9 +107,7 @@ class LastSeconds:
         except ScreenbotError as error:
             self._report(f"The end of the lost game was not saved. {error}")
             return
-        self._report(
-            f"For `screenbot explain`, the last seconds of that game are saved in {folder}"
-        )
+        self._report(f"To see the last seconds of that game: screenbot explain {quoted(folder)}")
         recordings = sorted(filter(is_recording, self._folder.iterdir()), key=os.path.getmtime)
         for old in recordings[:-RECORDINGS_KEPT]:
             shutil.rmtree(old, ignore_errors=True)

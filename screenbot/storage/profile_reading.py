@@ -2,16 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from enum import Enum
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from screenbot.errors import BadInput, suggestion
 from screenbot.games import game_names, game_of
 from screenbot.keynames import field_name, key_map, key_name
-from screenbot.profile import FORMAT_VERSION, Profile, Restart
+from screenbot.profile import FORMAT_VERSION, REPEATED_FIELD, UNKNOWN_FIELD, Profile, Restart
 
 FAULTS_SHOWN = 3
 TOML_HINT = 'Mend that line: text needs straight quotes, as in left = "a", and decimals a point.'
@@ -29,9 +27,7 @@ def parse_profile(text: str) -> Profile:
     _check_version(top.get("format", FORMAT_VERSION))
     game = game_of(_kind(top))
     try:
-        profile: Profile = game.profile_type.model_validate(
-            _respelt(data, game.profile_type, "") | {"game": game.kind}
-        )
+        profile: Profile = game.profile_type.model_validate(data)
     except ValidationError as error:
         raise BadInput(_describe(error)) from None
     panels = {field_name(name): area for name, area in profile.panels.items()}
@@ -40,6 +36,7 @@ def parse_profile(text: str) -> Profile:
         raise BadInput(f"{game.kind} has no panel called {name!r}. {cure}")
     restart = profile.restart
     return profile.changed(
+        game=game.kind,
         keys=key_map(profile.keys.items(), game.actions),
         panels=panels,
         restart=Restart(click=restart.click, keys=tuple(map(key_name, restart.keys))),
@@ -66,59 +63,15 @@ def _kind(top: dict[str, Any]) -> str:
     raise BadInput(f"it names no game. Put {kinds} at the top.")
 
 
-def _respelt(table: dict[str, Any], model: type[BaseModel], where: str) -> dict[str, Any]:
-    """`table` with the model's spelling of each field. Stops at a field that the model lacks."""
-    fields = model.model_fields
-    result = {}
-    for written, value in table.items():
-        name = written if written in fields else field_name(written)
-        if name not in fields:
-            cure = suggestion(name, fields)
-            raise BadInput(f"there is no field called {where + written!r}. {cure}")
-        if name in result:
-            raise BadInput(f"{where + name!r} is given twice. Keep one.")
-        result[name] = _respelt_value(value, fields[name].annotation, f"{where}{name}.")
-    return result
-
-
-def _respelt_value(value: object, annotation: object, where: str) -> object:
-    for option in _options(annotation):
-        origin, arguments = get_origin(option), get_args(option)
-        if isinstance(value, dict) and origin is dict:
-            return {k: _respelt_value(v, arguments[1], f"{where}{k}.") for k, v in value.items()}
-        if isinstance(value, list) and origin in (list, tuple):
-            return [_respelt_value(item, arguments[0], where) for item in value]
-        if isinstance(value, dict) and isinstance(option, type) and issubclass(option, BaseModel):
-            return _respelt(value, option, where)
-        if isinstance(value, str):
-            for word in _words(option):
-                if word.lower() == value.strip().lower():
-                    return word
-    return value
-
-
-def _options(annotation: object) -> Iterator[object]:
-    """The types in a union, or behind `Annotated`."""
-    if get_origin(annotation) in (None, dict, list, tuple, Literal):
-        yield annotation
-    else:
-        for argument in get_args(annotation):
-            yield from _options(argument)
-
-
-def _words(option: object) -> list[str]:
-    """The only texts that a field of this type may hold."""
-    if isinstance(option, type) and issubclass(option, Enum):
-        return [member.value for member in option if isinstance(member.value, str)]
-    if get_origin(option) is Literal:
-        return [word for word in get_args(option) if isinstance(word, str)]
-    return []
-
-
 def _describe(error: ValidationError) -> str:
     faults = []
     for fault in error.errors()[:FAULTS_SHOWN]:
         field = ".".join(map(str, fault["loc"])) or "the profile"
+        if fault["type"] in (UNKNOWN_FIELD, REPEATED_FIELD):
+            field = ".".join(map(str, (*fault["loc"], fault["ctx"]["name"])))
+            if fault["type"] == REPEATED_FIELD:
+                return f"{field!r} is given twice. Keep one."
+            return f"there is no field called {field!r}. {fault['ctx']['cure']}"
         if fault["type"] == "missing":
             faults.append(f"{field} is missing")
         else:

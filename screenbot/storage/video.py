@@ -1,7 +1,5 @@
 """Writing pictures to an MP4, WebM or GIF file as they come, in constant memory."""
 
-import errno
-import math
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -9,22 +7,26 @@ from typing import Self
 import cv2
 import numpy as np
 import PIL.Image
-from PIL import GifImagePlugin
 
 from screenbot.devices import Image
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.errors import BadInput
 from screenbot.storage.files import Draft, check_writable, naming_failures
 
-CODECS = {".mp4": "mp4v", ".webm": "VP80", ".avi": "MJPG"}
+CODECS = {  # each with its pixel format
+    ".mp4": ("mpeg4", "yuv420p"),
+    ".webm": ("libvpx", "yuv420p"),
+    ".avi": ("mjpeg", "yuvj420p"),
+    ".gif": ("gif", "pal8"),
+}
+BITS_A_PIXEL = 0.2  # of each frame of a movie
 MOVIE_FPS, GIF_FPS = 25, 10
 LONGEST_GIF_SIDE = 640
 LONGEST_STILL_SECONDS = 3.0
 LAST_PICTURE_SECONDS = 0.5
-PROBE_BYTES = 4096  # a block of the disk
 
 
 def check_video_path(path: Path, *, overwrite: bool) -> None:
-    if path.suffix.lower() not in (*CODECS, ".gif"):
+    if path.suffix.lower() not in CODECS:
         raise BadInput(f"Cannot tell what kind of video {path} is. End it in .mp4, .webm or .gif.")
     check_writable(path, overwrite=overwrite)
 
@@ -38,9 +40,8 @@ class VideoWriter:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._is_gif = path.suffix.lower() == ".gif"
-        self._fps = GIF_FPS if self._is_gif else MOVIE_FPS
-        self._file: _Gif | _Movie | None = None
+        self.fps = GIF_FPS if path.suffix.lower() == ".gif" else MOVIE_FPS
+        self._file: _Encoder | None = None
         self._showing: tuple[Image, float] | None = None
         self._draft: Draft | None = None
         self._ended = False
@@ -60,16 +61,16 @@ class VideoWriter:
             raise ValueError(f"The video {self.path} is closed.")
         if self._showing is not None:
             earlier, since = self._showing
-            ticks = round(time * self._fps) - round(since * self._fps)
+            ticks = round(time * self.fps) - round(since * self.fps)
             if ticks > 0:
-                self._write(earlier, min(ticks, round(LONGEST_STILL_SECONDS * self._fps)))
+                self._write(earlier, min(ticks, round(LONGEST_STILL_SECONDS * self.fps)))
         self._showing = image, time
 
     def close(self) -> None:
         """Finish the video, and put it in its place."""
         try:
             if self._showing is not None:
-                self._write(self._showing[0], round(LAST_PICTURE_SECONDS * self._fps))
+                self._write(self._showing[0], round(LAST_PICTURE_SECONDS * self.fps))
             if self._file is not None and self._draft is not None:
                 with naming_failures(self.path):
                     self._file.finish()
@@ -92,8 +93,7 @@ class VideoWriter:
             with naming_failures(self.path):
                 if self._file is None:
                     self._draft = Draft(self.path)
-                    kind = _Gif if self._is_gif else _Movie
-                    self._file = kind(self._draft.path, *image.shape[1::-1])
+                    self._file = _Encoder(self._draft.path, self.fps, *image.shape[1::-1])
                 self._file.write(_letterboxed(image, *self._file.size), ticks)
         except BaseException:
             self.discard()  # so that a later `close` cannot keep half a video
@@ -111,84 +111,45 @@ def _letterboxed(image: Image, width: int, height: int) -> Image:
     return boxed
 
 
-class _Movie:
-    """OpenCV raises nothing when a write fails, so the file itself is checked."""
+class _Encoder:
+    """One file, written by PyAV. A failed write raises OSError."""
 
-    def __init__(self, path: Path, width: int, height: int) -> None:
-        self.size = max(2, width - width % 2), max(2, height - height % 2)  # as the codecs need
-        self._path, self._frames = path, 0
-        _check_room(path)
-        codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix.lower()])
-        self._writer = cv2.VideoWriter(str(path), codec, MOVIE_FPS, self.size)
-        if not self._writer.isOpened():
-            raise ScreenbotError(
-                f"This OpenCV cannot write {path.suffix} files. End the name in .gif instead."
-            )
+    def __init__(self, path: Path, fps: int, width: int, height: int) -> None:
+        import av  # it is slow to load, and most runs make no video
+
+        codec, pixels = CODECS[path.suffix.lower()]
+        self._is_gif, self._frames = codec == "gif", 0
+        scale = min(1, LONGEST_GIF_SIDE / max(width, height)) if self._is_gif else 1
+        width, height = (max(2, int(side * scale) & ~1) for side in (width, height))  # even
+        self.size, self._video = (width, height), av.open(str(path), "w")
+        stream = self._video.add_stream(codec, fps)
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height, stream.pix_fmt = width, height, pixels
+        stream.bit_rate = round(BITS_A_PIXEL * width * height * fps)
+        self._stream, self._frame_of = stream, av.VideoFrame.from_ndarray
 
     def write(self, image: Image, ticks: int) -> None:
+        if self._is_gif:
+            frame = self._frame_of(self._indexed(image), format="pal8")  # type: ignore[arg-type]
+        else:
+            frame = self._frame_of(image, format="bgr24")
         for _ in range(ticks):
-            if self._writer.write(image) is False:  # older OpenCV returns nothing
-                _check_room(self._path)
-                raise OSError(errno.EIO, "a frame could not be written")
-        self._frames += ticks
+            frame.pts, self._frames = self._frames, self._frames + 1
+            self._video.mux(self._stream.encode(frame))
+
+    def _indexed(self, image: Image) -> tuple[Image, Image]:
+        """With its own palette, in ARGB. FFmpeg's fixed one would dither flat colours."""
+        picture = PIL.Image.fromarray(image[..., ::-1])
+        picture = picture.quantize(method=PIL.Image.Quantize.FASTOCTREE)
+        colours = np.array(picture.getpalette(), np.uint8).reshape(-1, 3)
+        palette = np.full((256, 4), 255, np.uint8)
+        palette[: len(colours), 1:] = colours
+        return np.asarray(picture), palette
 
     def finish(self) -> None:
-        self._writer.release()
-        _check_room(self._path)  # the index comes last, and frames can be read without it
-        if _count_frames(self._path) != self._frames:
-            raise OSError(errno.EIO, "the video came out damaged")
+        self._video.mux(self._stream.encode())
+        self._video.close()
 
     def close(self) -> None:
-        self._writer.release()
-
-
-def _check_room(path: Path) -> None:
-    """Raises what the system says if the file cannot grow, which OpenCV keeps to itself."""
-    with path.open("ab") as file:
-        size = file.tell()
-        file.write(bytes(PROBE_BYTES))
-        file.flush()
-        file.truncate(size)
-
-
-def _count_frames(path: Path) -> int:
-    movie = cv2.VideoCapture(str(path))
-    try:
-        movie.set(cv2.CAP_PROP_FORMAT, -1)  # packets only, since decoding a long movie is slow
-        return sum(1 for _ in iter(movie.grab, False))
-    finally:
-        movie.release()
-
-
-class _Gif:
-    """Pillow's own `save` holds every frame in memory, so frames are encoded one by one."""
-
-    def __init__(self, path: Path, width: int, height: int) -> None:
-        scale = min(1, LONGEST_GIF_SIDE / max(width, height))
-        self.size = max(1, round(width * scale)), max(1, round(height * scale))
-        self._previous: Image | None = None
-        self._file = path.open("xb")
-        header, _ = GifImagePlugin.getheader(PIL.Image.new("P", self.size), info={"loop": 0})
-        self._file.write(b"".join(header))
-
-    def write(self, image: Image, ticks: int) -> None:
-        left, top, width, height = 0, 0, *self.size
-        if self._previous is not None:
-            channels_in_line = cv2.absdiff(image, self._previous).reshape(height, -1)
-            first, top, span, height = cv2.boundingRect(channels_in_line)
-            left, width = first // 3, math.ceil((first + span) / 3) - first // 3
-        self._previous = image
-        patch = image[top : top + max(1, height), left : left + max(1, width), ::-1]
-        indexed = PIL.Image.fromarray(patch).quantize(method=PIL.Image.Quantize.FASTOCTREE)
-        chunks = GifImagePlugin.getdata(
-            indexed, (left, top), duration=ticks * 1000 // GIF_FPS, include_color_table=True
-        )
-        self._file.write(b"".join(chunks))
-
-    def finish(self) -> None:
-        self._file.write(b";")
-        self._file.close()
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._file.close()
+        with suppress(Exception):  # the failure that led here is the one to report
+            self._video.close()

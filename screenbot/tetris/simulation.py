@@ -1,6 +1,5 @@
 """Plays seeded games to their end, and sums them up."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.ladder import make_solver
 from screenbot.tetris.solvers.survival import Survivor
+from screenbot.timing import work_time
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,25 +43,25 @@ def play(setting: Setting, solver: Picker, seed: Seed) -> Result:
 def play_plainly(setting: Setting, solver: Picker, seed: Seed) -> Result:
     game, cap, offered = setting.new_game(seed), setting.cap, solver.offered
     decisions: Counter[float] = Counter()
-    began = time.thread_time()
+    began = work_time()
     while not game.is_over and game.score.pieces < cap:
-        asked = time.thread_time()
+        asked = work_time()
         placement = solver.choose(game.rules, game.state)
-        decisions[float(f"{(time.thread_time() - asked) * 1000:.2g}")] += 1
+        decisions[float(f"{(work_time() - asked) * 1000:.2g}")] += 1
         game.play(placement)
-    return Result(game.score, solver.offered - offered, time.thread_time() - began, decisions)
+    return Result(game.score, solver.offered - offered, work_time() - began, decisions)
 
 
 def _play_compiled(setting: Setting, solver: Survivor, seed: Seed) -> Result:
     tallies, batches = np.zeros(1, TALLY), uniform_batches(seed)
     tally = tallies[0]
     board: Board | None = Board.empty(*setting.grid)
-    began = time.thread_time()
+    began = work_time()
     while board and (left := setting.cap - int(tally["pieces"])):
         board = solver.play_out(CLASSIC, board, next(batches)[:left], tallies)
     pieces, lines, attack, keys, offered, *_ = tally.tolist()
     score = Score(pieces, lines, attack, keys, topped_out=board is None)
-    return Result(score, offered, time.thread_time() - began)
+    return Result(score, offered, work_time() - began)
 
 
 def rehearse(setting: Setting, solver: Picker) -> None:

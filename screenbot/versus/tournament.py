@@ -2,7 +2,6 @@
 
 import math
 import statistics
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from typing import Any
 from screenbot.bench import play_all, print_table
 from screenbot.errors import BadInput
 from screenbot.snake.rules import Move
+from screenbot.timing import work_time
 from screenbot.versus.match import MAX_TURNS, NAMES, US, Match, Setup
 from screenbot.versus.solver import Solver, decide, decide_at_depth
 from screenbot.versus.solvers.ladder import make_solver, warm_up
@@ -33,7 +33,7 @@ class Budget:
     """What each snake may spend on a move."""
 
     move_ms: float = 20
-    """Of CPU time, so that a busy machine plays the same games more slowly."""
+    """Of `work_time`, so that a busy machine plays the same games more slowly."""
     depth: int | None = None
     """Turns ahead, in place of time. Then a seed always gives the same game."""
 
@@ -74,15 +74,15 @@ class Contest:
 
     def _move_of(self, name: str) -> Move:
         solver, rules, board = self.solvers[name], self.match.rules, self.match.board.seen_by(name)
-        began = time.thread_time()
+        began = work_time()
         if depth := self._budget.depth:
             choice = decide_at_depth(solver, rules, board, depth)
         else:
-            choice = decide(solver, rules, board, self._budget.move_ms / 1000, time.thread_time)
+            choice = decide(solver, rules, board, self._budget.move_ms / 1000, work_time)
         if name == US and choice.positions:
             self.effort.depths[choice.depth] += 1
             self.effort.positions += choice.positions
-            self.effort.seconds += time.thread_time() - began
+            self.effort.seconds += work_time() - began
         return choice.move
 
 

@@ -1,4 +1,7 @@
-"""`screenbot demo` as a user runs it: real Chromium, real capture, real keys."""
+"""`screenbot demo` as a user runs it: real Chromium, real capture, real keys.
+
+Each run ends on its score. `--seconds` is only there to end one that has failed.
+"""
 
 import json
 import os
@@ -21,7 +24,7 @@ def demo(tmp_path):
 
     def run(arguments):
         return subprocess.run(
-            [sys.executable, "-m", "screenbot", "demo", *arguments.split()],
+            [sys.executable, "-m", "screenbot", "demo", "--seconds", "300", *arguments.split()],
             capture_output=True,
             text=True,
             cwd=tmp_path,
@@ -38,9 +41,9 @@ def result_of(done):
 
 @pytest.mark.browser
 def test_with_no_display_snake_is_played_unaided_and_leaves_a_gif(demo, tmp_path):
-    done = demo("snake --page seed=1,cols=8,rows=8,wrap=1,tick_ms=160 --seconds 20 --json")
+    done = demo("snake --page seed=1,cols=8,rows=8,wrap=1,tick_ms=160 --score 5 --json")
     result = result_of(done)
-    assert (result["game"], result["ended_by"]) == ("snake", "seconds")
+    assert (result["game"], result["ended_by"]) == ("snake", "stopped")
     assert result["score"] >= 5, done.stderr
     assert 0 < result["reaction_ms"]["p50"] <= result["reaction_ms"]["p99"]
     [video] = tmp_path.rglob("*.gif")
@@ -52,7 +55,7 @@ def test_with_no_display_snake_is_played_unaided_and_leaves_a_gif(demo, tmp_path
 @pytest.mark.browser
 def test_on_a_desktop_tetris_is_played_and_its_profile_saved(demo, tmp_path):
     with hidden_display():
-        done = demo("tetris --seconds 25 --save own.toml --json")
+        done = demo("tetris --score 8 --save own.toml --json")
     result = result_of(done)
     assert result["score"] >= 8, done.stderr
     assert result["losses"] == 0

@@ -73,7 +73,8 @@ def test_several_solvers_share_a_table_and_a_plot(bench, tmp_path):
     code, out, _ = bench("--solver", "greedy,sweep", "--solver", "best", "--plot", "p.svg")
     assert code == 0
     assert [line.split()[0] for line in out.splitlines()[3:]] == ["greedy", "sweep", "best"]
-    assert len(ElementTree.parse(tmp_path / "p.svg").findall("{*}polyline")) == 3
+    names = [group.get("id") for group in ElementTree.parse(tmp_path / "p.svg").iterfind(".//{*}g")]
+    assert {"curve of greedy", "curve of sweep", "curve of best"} <= set(names)
     assert bench("--plot", "p.svg")[0] == 2
 
 

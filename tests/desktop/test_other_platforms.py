@@ -2,13 +2,23 @@
 
 import ctypes
 import sys
+from contextlib import contextmanager
 from types import SimpleNamespace
 from unittest.mock import MagicMock, Mock
 
 import mss
 import pytest
 
-from screenbot.desktop import checks, key_sender, macos, session, win32, win32_overlay
+from screenbot.desktop import (
+    browser,
+    checks,
+    installed_browser,
+    key_sender,
+    macos,
+    session,
+    win32,
+    win32_overlay,
+)
 from screenbot.desktop.guard import FocusGuard
 from screenbot.desktop.screen import RealScreen
 from screenbot.errors import BadInput, ScreenbotError
@@ -16,6 +26,22 @@ from screenbot.geometry import Box
 
 BOARD = Box(-900, 100, 300, 300)
 GAME, CONSOLE, TERMINAL, PAGE = 10, 20, 21, 11
+
+
+@pytest.fixture(autouse=True)
+def pools(monkeypatch):
+    """The autorelease pools that are open."""
+    open_pools = []
+
+    @contextmanager
+    def pool():
+        open_pools.append(pool)
+        yield
+        open_pools.pop()
+
+    monkeypatch.setitem(sys.modules, "objc", SimpleNamespace(autorelease_pool=pool))
+    monkeypatch.setitem(sys.modules, "Quartz", MagicMock())
+    return open_pools
 
 
 def fake_user32(foreground):
@@ -111,8 +137,76 @@ def mac_window(number, name, layer=0, height=600):
     }
 
 
-def mac_with(*front_to_back, appkit=None):
-    return macos.MacWindows(Mock(CGWindowListCopyWindowInfo=lambda *_: front_to_back), appkit)
+def mac_with(*front_to_back, appkit=None, active=0):
+    def pid_of(_, out):
+        out[0] = active
+
+    quartz = Mock(CGWindowListCopyWindowInfo=lambda *_: front_to_back)
+    return macos.MacWindows(quartz, appkit, Mock(GetProcessPID=pid_of))
+
+
+@pytest.mark.parametrize(("active", "word"), [(100, None), (200, "on top"), (300, "No window")])
+def test_on_macos_keys_go_to_the_active_program_and_not_to_the_top_window(active, word):
+    windows = mac_with(mac_window(1, "Safari"), mac_window(2, "Notes"), active=active)
+    obstacle = FocusGuard(windows, [], ()).obstacle(BOARD)
+    assert obstacle is None if word is None else word in obstacle
+
+
+def test_macos_keys_do_not_inherit_the_fn_flag_of_an_arrow(monkeypatch):
+    fake_pyautogui(monkeypatch, "darwin", c=8).isShiftCharacter.return_value = False
+    quartz, (fn, pad, shift) = sys.modules["Quartz"], (1 << 23, 1 << 21, 1 << 17)
+    quartz.kCGEventFlagMaskSecondaryFn, quartz.kCGEventFlagMaskNumericPad = fn, pad
+    quartz.CGEventGetFlags.return_value = fn | pad | shift
+    key_sender.KeySender().send("c", down=True)
+    event = quartz.CGEventCreateKeyboardEvent.return_value
+    quartz.CGEventCreateKeyboardEvent.assert_called_once_with(None, 8, True)
+    quartz.CGEventSetFlags.assert_called_once_with(event, shift)
+    quartz.CGEventPost.assert_called_once_with(quartz.kCGHIDEventTap, event)
+
+
+def test_each_macos_call_of_the_loop_has_an_autorelease_pool(pools):
+    depths = []
+
+    def giving(result):
+        return lambda *_: depths.append(len(pools)) or result
+
+    quartz = MagicMock(CGWindowListCopyWindowInfo=giving([]), CGEventCreate=giving(None))
+    quartz.CGEventSourceKeyState = quartz.CGEventPost = giving(False)
+    windows = macos.MacWindows(quartz, None, Mock())
+    windows.focused(), windows.pointer(), macos.MacInput(quartz).pressed()
+    macos.send_keys(quartz, [8], down=True)
+    assert depths == [1] * (3 + len(macos.KEY_CODES))
+
+
+def test_on_macos_a_browser_has_closed_once_its_window_has(monkeypatch):
+    listed, process = [mac_window(1, "Chrome")], Mock(poll=lambda: None)
+    monkeypatch.setattr(macos, "CLOSING_CHECK_SECONDS", -1)
+    windows = macos.MacWindows(Mock(CGWindowListCopyWindowInfo=lambda *_: listed), None, Mock())
+    opened = browser._browser(process, windows, has_focus=True)
+    assert not opened.closed
+    listed[:] = [mac_window(2, "Chrome")]
+    assert opened.closed
+
+
+def test_browsers_are_told_not_to_start_themselves_again(monkeypatch, tmp_path):
+    monkeypatch.setattr(browser, "window_place", lambda size: (0, 0, *size))
+    flags = browser._flags(tmp_path, bundled=False)
+    assert {"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"} <= set(flags)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        r"%ProgramFiles%\BraveSoftware\Brave-Browser\Application\brave.exe",
+        r"%LocalAppData%\BraveSoftware\Brave-Browser\Application\brave.exe",
+        "/Applications/Brave Browser.app/Contents/MacOS/Brave Browser",
+    ],
+)
+def test_brave_is_found_in_its_own_folders(monkeypatch, path):
+    monkeypatch.delenv("SCREENBOT_BROWSER", raising=False)
+    monkeypatch.setattr("os.path.expandvars", str)
+    monkeypatch.setattr("shutil.which", lambda program: program if program == path else None)
+    assert installed_browser.find_browser() == path
 
 
 def test_the_macos_guard_looks_past_menus_and_toolbars():
@@ -151,6 +245,8 @@ def test_missing_macos_permissions_are_named(monkeypatch, capture, keys, typing,
     else:
         with pytest.raises(ScreenbotError, match=named):
             checks.check_permissions(typing=typing)
+    assert services.CGRequestScreenCaptureAccess.called == (not capture)
+    assert services.CGRequestPostEventAccess.called == (typing and not keys)
 
 
 def test_a_retina_capture_with_no_alpha_comes_out_in_points(monkeypatch):

@@ -10,7 +10,6 @@ import pytest
 
 from screenbot.cli.demo_film import filming
 from screenbot.errors import BadInput, ScreenbotError
-from screenbot.storage import video
 from screenbot.storage.files import write_atomically
 from screenbot.storage.recording import RecordingWriter
 from screenbot.storage.video import VideoWriter
@@ -24,7 +23,7 @@ PICTURES = np.random.default_rng(0).integers(0, 256, (4, 48, 64, 3), np.uint8)
 
 @contextmanager
 def files_limited_to(size):
-    """A real failure, which OpenCV meets too. Python ignores the signal that comes with it."""
+    """A real failure, which libraries meet too. Python ignores the signal that comes with it."""
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
@@ -67,14 +66,6 @@ def test_ctrl_c_leaves_the_old_video(tmp_path, suffix):
         film(writer)
         raise KeyboardInterrupt
     assert contents(tmp_path) == {path.name: b"old"}
-
-
-def test_a_movie_that_lacks_frames_is_not_kept(tmp_path, monkeypatch):
-    count = video._count_frames
-    monkeypatch.setattr(video, "_count_frames", lambda path: count(path) - 1)
-    with pytest.raises(ScreenbotError, match="damaged"), VideoWriter(tmp_path / "a.mp4") as writer:
-        film(writer)
-    assert contents(tmp_path) == {}
 
 
 def test_a_demo_whose_film_fails_says_so_at_the_end(tmp_path, toy, capsys):

@@ -61,6 +61,7 @@ def test_a_profile_opens_however_an_editor_saved_it(path, data):
     ("right", "wrong", "message"),
     [
         ("columns", "colums", "'board.colums'. Did you mean 'columns'"),
+        ("rows = 4", "rows = 4\nRows = 5", "'board.rows' is given twice"),
         ("game =", "gmae =", "Did you mean 'game'"),
         ("hard_drop", "hard_dorp", "Did you mean 'hard_drop'"),
         ('"space"', '"spcae"', "Did you mean 'space'"),
