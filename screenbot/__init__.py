@@ -7,13 +7,13 @@ The public API is `__all__` here and in `screenbot.snake`, `screenbot.tetris` an
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from screenbot.errors import BadInput, ScreenbotError, Unsure
-from screenbot.kernel_cache import ensure_kernel_cache
+from screenbot.core.errors import BadInput, ScreenbotError, Unsure
+from screenbot.core.kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
     from screenbot.api import Reading, Result, calibrate_from, check_replay, play, read, replay
     from screenbot.conformance import check_game
-    from screenbot.profile import Profile
+    from screenbot.core.profile import Profile
     from screenbot.storage.profiles import load_profile, save_profile
     from screenbot.turns.game import TurnGame
 
@@ -37,7 +37,7 @@ __all__ = [
 
 # Imported on first use, since OpenCV and pydantic would make `screenbot --help` slow.
 _HOMES = {
-    "Profile": "screenbot.profile",
+    "Profile": "screenbot.core.profile",
     "load_profile": "screenbot.storage.profiles",
     "save_profile": "screenbot.storage.profiles",
     "TurnGame": "screenbot.turns.game",

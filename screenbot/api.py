@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from screenbot.calibrate.fit import Hints
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
+from screenbot.core.profile import Profile
+from screenbot.core.stages import NoBoard
 from screenbot.loop.session import Request
 from screenbot.loop.starting_point import base_profile, parse_hints, pilot_options
 from screenbot.playback.calibration import calibrated_on
@@ -25,8 +27,6 @@ from screenbot.playback.sources import (
     footage_of,
     frames_in,
 )
-from screenbot.profile import Profile
-from screenbot.stages import NoBoard
 from screenbot.storage.last_seconds import losses_folder
 from screenbot.storage.profiles import find_profile
 from screenbot.storage.screenshots import BrokenFrame

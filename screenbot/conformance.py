@@ -8,14 +8,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from screenbot import registry
-from screenbot.devices import Frame
-from screenbot.errors import ScreenbotError
+from screenbot.core import registry
+from screenbot.core.devices import Frame
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board, Profile
+from screenbot.core.stages import Game, NoBoard, PilotOptions, Scene, StateEstimate
 from screenbot.games import chosen_game
-from screenbot.geometry import Box, Grid
 from screenbot.loop.watcher import watching
-from screenbot.profile import Board, Profile
-from screenbot.stages import Game, NoBoard, PilotOptions, Scene, StateEstimate
 from screenbot.storage.profile_reading import parse_profile
 from screenbot.storage.profile_writing import profile_text
 from screenbot.turns.game import TurnGame

@@ -4,9 +4,9 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any
 
-from screenbot import plugins
-from screenbot.errors import BadInput
-from screenbot.stages import Game
+from screenbot.core import plugins
+from screenbot.core.errors import BadInput
+from screenbot.core.stages import Game
 from screenbot.turns.game import TurnGame
 
 ENTRY_POINTS = "screenbot.games"

@@ -14,7 +14,7 @@ import pytest
 
 import screenbot
 from screenbot.arcade.server import serve_arcade
-from screenbot.desktop.browser import LOOPBACK_ONLY_FLAGS
+from screenbot.desktop.programs.browser import LOOPBACK_ONLY_FLAGS
 from tests.support.browser import browser_or_skip, game_page
 from tests.support.display import program_or_skip
 

@@ -7,7 +7,7 @@ import game2048
 import pytest
 
 import screenbot
-from screenbot import registry
+from screenbot.core import registry
 from screenbot.games import GAME_MODULES, chosen_game
 
 GAMES = [*GAME_MODULES, "game2048:GAME"]

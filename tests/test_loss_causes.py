@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from screenbot.core.stages import Cause
 from screenbot.snake.screen.profile import GameRules
-from screenbot.stages import Cause
 from tests.snake.screen.simulated import Habits, game_and_player
 from tests.support.faults import Faults
 from tests.tetris.screen.simulated import Quirks

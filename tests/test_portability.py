@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.requirements import Requirement
 
-from screenbot import bench
 from screenbot.cli import main
-from screenbot.quoting import quoted
-from screenbot.timing import work_time
+from screenbot.core.quoting import quoted
+from screenbot.core.timing import work_time
+from screenbot.simulation import bench
 
 ROOT = Path(__file__).parents[1]
 

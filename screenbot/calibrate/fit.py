@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from screenbot.devices import Frame
-from screenbot.errors import BadInput, Unsure
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Board
-from screenbot.stages import Game, ProfileT
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput, Unsure
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board
+from screenbot.core.stages import Game, ProfileT
 from screenbot.vision.frames import BLACK_SCREEN, is_black
 from screenbot.vision.locate import NO_CELLS, Evidence, Sizes, find_boards, refine
 from screenbot.vision.locate.refine import loosely_meant

@@ -9,8 +9,8 @@ from itertools import groupby
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.locate import Blob, Evidence, changes_between, frames_in_play
 
 TILE_WIDTH, TILE_HEIGHT = 320, 64

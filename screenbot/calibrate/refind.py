@@ -6,9 +6,9 @@ from typing import Any, Generic
 
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box
-from screenbot.stages import Game, NoBoard, ProfileT
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box
+from screenbot.core.stages import Game, NoBoard, ProfileT
 from screenbot.vision.locate import (
     Blob,
     Evidence,

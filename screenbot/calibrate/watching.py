@@ -7,9 +7,9 @@ from typing import Any
 
 from screenbot.calibrate.fit import Hints, first_learnt, guesses
 from screenbot.calibrate.history import ScreenHistory
-from screenbot.devices import Clock, Frame, Screen
-from screenbot.errors import Unsure
-from screenbot.stages import Game, ProfileT
+from screenbot.core.devices import Clock, Frame, Screen
+from screenbot.core.errors import Unsure
+from screenbot.core.stages import Game, ProfileT
 from screenbot.vision.frames import BLACK_SCREEN, same_pixels
 from screenbot.vision.locate import NO_CELLS
 

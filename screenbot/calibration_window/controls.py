@@ -8,8 +8,8 @@ from functools import partial
 from screenbot.calibration_window.edges import EDGES, edges_at, moved
 from screenbot.calibration_window.editor import BOARD, Editor
 from screenbot.calibration_window.viewport import Point, Viewport
-from screenbot.geometry import Box
-from screenbot.profile import Profile
+from screenbot.core.geometry import Box
+from screenbot.core.profile import Profile
 
 SIDEBAR_WIDTH, STATUS_HEIGHT = 330, 64
 ROW_HEIGHT, MARGIN = 27, 6

@@ -16,11 +16,11 @@ from screenbot.calibration_window.controls import (
 )
 from screenbot.calibration_window.editor import BOARD
 from screenbot.calibration_window.legend import legend_of
-from screenbot.devices import Image
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Image
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.stages import NoBoard
 from screenbot.show import overlay
 from screenbot.show.overlay import Colour, draw_box, draw_marks, draw_text, text_width
-from screenbot.stages import NoBoard
 
 BACKGROUND, BUTTON, LIT = (36, 32, 30), (76, 68, 64), (170, 105, 30)
 GOOD, DOUBTFUL = (130, 230, 130), (90, 190, 255)

@@ -1,7 +1,7 @@
 """Taking a box by its edges, and moving them."""
 
 from screenbot.calibration_window.viewport import Point
-from screenbot.geometry import Box
+from screenbot.core.geometry import Box
 
 EDGES = ("left", "top", "right", "bottom")
 

@@ -8,11 +8,11 @@ from typing import Any
 from screenbot.calibrate.fit import Hints, best_guess, with_edges
 from screenbot.calibration_window.key_choice import KeyChoice
 from screenbot.calibration_window.stills import are_still, without_looks
-from screenbot.devices import Frame
-from screenbot.errors import BadInput, Unsure
-from screenbot.geometry import Box, Cell, Grid
-from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Area, Board, Profile, Restart
-from screenbot.stages import Correction, Game, Mark, NoBoard, StateEstimate
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput, Unsure
+from screenbot.core.geometry import Box, Cell, Grid
+from screenbot.core.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Area, Board, Profile, Restart
+from screenbot.core.stages import Correction, Game, Mark, NoBoard, StateEstimate
 
 BOARD = "board"
 FIRST_SIZE = (10, 20)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from screenbot.profile import Profile
+from screenbot.core.profile import Profile
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Names for the codes that OpenCV's windows give keys."""
 
-from screenbot.keynames import CHARACTERS
+from screenbot.core.keynames import CHARACTERS
 
 # The codes differ between X11, Windows and macOS, but never clash.
 CODES = {

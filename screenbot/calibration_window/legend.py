@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from screenbot.stages import Game, Mark
+from screenbot.core.stages import Game, Mark
 
 LEGENDS = {
     "snake": {Mark.SOLID: "wall", Mark.MOVER: "head", Mark.BODY: "body", Mark.FOOD: "food"},

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Grid
-from screenbot.profile import MAX_CELLS_PER_SIDE, Profile
-from screenbot.snake.screen.learn import SMALLEST_SIDE
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Grid
+from screenbot.core.profile import MAX_CELLS_PER_SIDE, Profile
+from screenbot.snake.screen.reading.learn import SMALLEST_SIDE
 from screenbot.tetris.board import MAX_COLUMNS, MAX_ROWS, MIN_COLUMNS, MIN_ROWS
 from screenbot.vision.frames import same_pixels
 

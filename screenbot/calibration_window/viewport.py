@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from screenbot.geometry import Box
+from screenbot.core.geometry import Box
 
 Point = tuple[float, float]
 

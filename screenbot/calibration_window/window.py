@@ -10,10 +10,10 @@ from screenbot.calibration_window.controls import Controls
 from screenbot.calibration_window.drawing import draw_window
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.keycodes import key_of
-from screenbot.devices import Frame, Image
-from screenbot.errors import ScreenbotError
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Profile
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Profile
 from screenbot.vision.highgui import open_window
 
 TITLE = "screenbot calibrate"

@@ -5,7 +5,7 @@ import sys
 from typing import NoReturn
 
 from screenbot.cli.output import say
-from screenbot.errors import ScreenbotError
+from screenbot.core.errors import ScreenbotError
 
 
 def main() -> None:

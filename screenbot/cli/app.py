@@ -2,27 +2,19 @@
 
 import typer
 
-from screenbot.cli import (
-    bench_snake,
-    bench_tetris,
-    bench_versus,
-    calibrate,
-    coach,
-    demo,
-    doctor,
-    explain,
-    play,
-    profiles,
-    replay,
-    serve,
-    tbp,
-    train_snake,
-    train_tetris,
-    train_versus,
-    watch_snake,
-    watch_tetris,
-    watch_versus,
-)
+from screenbot.cli import calibrate, coach, doctor, explain, play, profiles, replay
+from screenbot.cli.demo.command import demo
+from screenbot.cli.snake.bench import bench_snake
+from screenbot.cli.snake.train import train_snake
+from screenbot.cli.snake.watch import watch_snake
+from screenbot.cli.tetris.bench import bench_tetris
+from screenbot.cli.tetris.tbp import tbp
+from screenbot.cli.tetris.train import train_tetris
+from screenbot.cli.tetris.watch import watch_tetris
+from screenbot.cli.versus.bench import bench_versus
+from screenbot.cli.versus.serve import serve
+from screenbot.cli.versus.train import train_versus
+from screenbot.cli.versus.watch import watch_versus
 
 
 def group(summary: str) -> typer.Typer:
@@ -40,7 +32,7 @@ bench = group("Play seeded games without a screen, and compare solvers.")
 watch = group("Show a simulated game in the terminal.")
 train = group("Learn a policy.")
 
-app.command()(demo.demo)
+app.command()(demo)
 app.command()(play.play)
 app.command()(coach.coach)
 app.command()(calibrate.calibrate)
@@ -48,17 +40,17 @@ app.command()(replay.replay)
 app.command()(explain.explain)
 app.command()(profiles.profiles)
 app.command()(doctor.doctor)
-bench.command("snake")(bench_snake.bench_snake)
-watch.command("snake")(watch_snake.watch_snake)
-train.command("snake")(train_snake.train_snake)
-bench.command("tetris")(bench_tetris.bench_tetris)
-watch.command("tetris")(watch_tetris.watch_tetris)
-bench.command("versus")(bench_versus.bench_versus)
-watch.command("versus")(watch_versus.watch_versus)
-train.command("versus")(train_versus.train_versus)
-app.command()(serve.serve)
-train.command("tetris")(train_tetris.train_tetris)
-app.command()(tbp.tbp)
+bench.command("snake")(bench_snake)
+watch.command("snake")(watch_snake)
+train.command("snake")(train_snake)
+bench.command("tetris")(bench_tetris)
+watch.command("tetris")(watch_tetris)
+bench.command("versus")(bench_versus)
+watch.command("versus")(watch_versus)
+train.command("versus")(train_versus)
+app.command()(serve)
+train.command("tetris")(train_tetris)
+app.command()(tbp)
 app.add_typer(bench, name="bench")
 app.add_typer(watch, name="watch")
 app.add_typer(train, name="train")

@@ -7,8 +7,8 @@ from typer import Option
 
 from screenbot.cli import options
 from screenbot.cli.output import say
-from screenbot.errors import BadInput
-from screenbot.quoting import quoted
+from screenbot.core.errors import BadInput
+from screenbot.core.quoting import quoted
 
 
 def calibrate(

@@ -8,17 +8,17 @@ from screenbot.calibrate.watching import collect, watch_and_fit
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import correct_in_window
 from screenbot.cli.output import say
+from screenbot.core.devices import Frame
+from screenbot.core.errors import ScreenbotError, Unsure
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Profile
 from screenbot.desktop.platforms import open_windows
 from screenbot.desktop.screen import RealScreen
-from screenbot.devices import Frame
-from screenbot.errors import ScreenbotError, Unsure
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
 from screenbot.live.devices import real_devices
 from screenbot.loop.session import sparingly
 from screenbot.playback.calibration import calibrated_on, screen_size
 from screenbot.playback.sources import calibration_clips
-from screenbot.profile import Profile
 
 LAST_LOOK_SECONDS = 2.0
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from screenbot.cli import options
-from screenbot.errors import ScreenbotError
+from screenbot.core.errors import ScreenbotError
 
 
 def doctor(as_json: options.Json = False) -> None:
@@ -12,7 +12,7 @@ def doctor(as_json: options.Json = False) -> None:
 
     It opens a small window, moves the pointer over it, and sends it one key.
     """
-    from screenbot.desktop.diagnosis import Verdict, diagnose
+    from screenbot.desktop.doctor.diagnosis import Verdict, diagnose
 
     findings = []
     for finding in diagnose():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from screenbot.cli import options
 from screenbot.cli.output import say
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 
 
 def profiles(json: options.Json = False) -> None:

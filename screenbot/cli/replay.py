@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from screenbot import plugins
 from screenbot.cli import options
 from screenbot.cli.output import say
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.core import plugins
+from screenbot.core.errors import BadInput, ScreenbotError
 
 if TYPE_CHECKING:
     from screenbot.playback.replay import Reading
@@ -78,7 +78,7 @@ def replay(
 
 
 def _with_warnings(stream: Iterator["Reading"]) -> Iterator["Reading"]:
-    from screenbot.stages import NoBoard
+    from screenbot.core.stages import NoBoard
 
     size = made_for = None
     board_seen = False
@@ -102,8 +102,8 @@ def _with_warnings(stream: Iterator["Reading"]) -> Iterator["Reading"]:
 
 
 def _printed(stream: Iterator["Reading"], *, as_json: bool) -> Iterator["Reading"]:
+    from screenbot.core.stages import NoBoard
     from screenbot.show.panel import picture_with_plan
-    from screenbot.stages import NoBoard
 
     for reading in stream:
         if as_json:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from screenbot.coaching.marks import marks
-from screenbot.devices import Overlay
-from screenbot.stages import Moment, NoBoard
+from screenbot.core.devices import Overlay
+from screenbot.core.stages import Moment, NoBoard
 
 
 class DrawnAdvice:

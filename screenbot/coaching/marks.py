@@ -9,9 +9,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame, Rectangle, Screen
-from screenbot.geometry import Box, Cell, Grid
-from screenbot.stages import Mark, Plan, StateEstimate
+from screenbot.core.devices import Frame, Rectangle, Screen
+from screenbot.core.geometry import Box, Cell, Grid
+from screenbot.core.stages import Mark, Plan, StateEstimate
 
 COLOUR = (226, 94, 253)  # blue, green, red
 COLOUR_SLACK = 3  # levels of 255

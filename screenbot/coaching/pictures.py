@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from screenbot.devices import Image
-from screenbot.geometry import Box, Cell
-from screenbot.profile import Profile
+from screenbot.core.devices import Image
+from screenbot.core.geometry import Box, Cell
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Verdict
 from screenbot.show.overlay import WHITE, Colour, draw_box, draw_text, text_width
-from screenbot.stages import Verdict
 
 PLAYED, BETTER = (70, 70, 255), (90, 230, 60)
 HEIGHT, GAP, LINE = 420, 16, 24  # pixels: of a board's picture, between two, and of a line of text

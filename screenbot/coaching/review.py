@@ -9,9 +9,9 @@ from typing import Any
 import platformdirs
 
 from screenbot.coaching.pictures import review_png, side_by_side
-from screenbot.errors import ScreenbotError
-from screenbot.profile import Profile
-from screenbot.stages import Critic, Moment, NoBoard, Phase, Verdict
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Critic, Moment, NoBoard, Phase, Verdict
 from screenbot.storage.files import check_writable, unused_path, write_atomically
 
 SHOWN, KEPT = 3, 8  # more are kept, since a verdict can be taken back

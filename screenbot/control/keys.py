@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from screenbot.control.answers import UnansweredKeys
-from screenbot.profile import Profile
-from screenbot.stages import KeyEvent
+from screenbot.core.profile import Profile
+from screenbot.core.stages import KeyEvent
 from screenbot.tracking.odds import Odds
 
 Layout = Mapping[str, str]

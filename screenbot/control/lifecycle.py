@@ -1,6 +1,6 @@
 """When a life begins, pauses and ends, in games that may show none of it."""
 
-from screenbot.stages import Phase
+from screenbot.core.stages import Phase
 
 FIRST_NUDGE_SECONDS = 1.3  # in which a game may start by itself, or a person may start it
 MOST_NUDGES = 12

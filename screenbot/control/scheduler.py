@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from screenbot.stages import KeyEvent
+from screenbot.core.stages import KeyEvent
 
 
 class KeyScheduler:

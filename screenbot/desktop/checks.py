@@ -2,12 +2,12 @@
 
 import sys
 
-from screenbot.desktop import macos
+from screenbot.core.errors import ScreenbotError
 from screenbot.desktop.environment import on_wayland
 from screenbot.desktop.keyboard import DryKeyboard
 from screenbot.desktop.platforms import WAYLAND
 from screenbot.desktop.session import Desktop
-from screenbot.errors import ScreenbotError
+from screenbot.desktop.systems import macos
 
 
 def quick_checks(desktop: Desktop) -> None:

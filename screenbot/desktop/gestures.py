@@ -5,8 +5,8 @@ import time
 from collections import deque
 from collections.abc import Mapping
 
-from screenbot.devices import Gesture
-from screenbot.keynames import ARROWS
+from screenbot.core.devices import Gesture
+from screenbot.core.keynames import ARROWS
 
 # Only keys that start, restart or pause games have names, so that typed text cannot be read back.
 TELLING_KEYS = ("enter", "space", "esc", "pause", "f2", "r", "n", "p", "s", "y", *ARROWS)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 
 import psutil
 
+from screenbot.core.geometry import Box
 from screenbot.desktop.window_system import Window, WindowSystem
-from screenbot.geometry import Box
 
 CORNER_PIXELS = 2
 OVERHANG = 0.05  # of the board's shorter side: a box that was told can be a little too large

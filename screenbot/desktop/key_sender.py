@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 
-from screenbot.desktop import macos, win32
+from screenbot.core.errors import BadInput, ScreenbotError
 from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.gestures import MAIN_BUTTON, OwnPresses
+from screenbot.desktop.systems import macos, win32
 from screenbot.desktop.window_system import Untyped
-from screenbot.errors import BadInput, ScreenbotError
 
 # mouseinfo exits the process where tkinter is missing. The others would slow the watchdog down.
 UNWANTED_IMPORTS = ("mouseinfo", "pyscreeze", "pymsgbox")
@@ -95,7 +95,7 @@ def _connection() -> AbstractContextManager[object]:
         return macos.autorelease_pool()
     if not uses_x11():
         return nullcontext()
-    from screenbot.desktop.x11 import while_connected
+    from screenbot.desktop.systems.x11 import while_connected
 
     return while_connected()
 
@@ -112,7 +112,7 @@ def _load_pyautogui() -> Untyped:
 
 
 def _load_for_x11() -> Untyped:
-    from screenbot.desktop.xauthority import authority_for_xlib
+    from screenbot.desktop.systems.xauthority import authority_for_xlib
 
     with authority_for_xlib():
         if loaded := sys.modules.get("pyautogui"):  # it would still type on the earlier display

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from screenbot.core.errors import ScreenbotError
 from screenbot.desktop.key_sender import KeySender
-from screenbot.desktop.watchdog import Chore, Watchdog
-from screenbot.errors import ScreenbotError
+from screenbot.desktop.programs.watchdog import Chore, Watchdog
 
 
 class RealKeyboard:

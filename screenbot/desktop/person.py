@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from importlib import import_module
 
-from screenbot.desktop import macos, win32
+from screenbot.core.devices import Nobody, Person
 from screenbot.desktop.gestures import TELLING_KEYS, GestureLog
 from screenbot.desktop.key_sender import KeySender
-from screenbot.desktop.polled_input import polling_input
-from screenbot.devices import Nobody, Person
+from screenbot.desktop.systems import macos, win32
+from screenbot.desktop.systems.polled_input import polling_input
 
 
 @contextmanager
@@ -30,6 +30,6 @@ def _watching(log: GestureLog) -> AbstractContextManager[None]:
         return polling_input(win32.Win32Input(win32.library("user32")), log)
     if platform == "darwin":
         return polling_input(macos.MacInput(import_module("Quartz")), log)
-    from screenbot.desktop.x11_input import recording_input
+    from screenbot.desktop.systems.x11_input import recording_input
 
     return recording_input(log)

@@ -3,9 +3,9 @@
 import sys
 from importlib import import_module
 
+from screenbot.core.errors import ScreenbotError
 from screenbot.desktop.environment import has_display, on_wayland
 from screenbot.desktop.window_system import WindowSystem
-from screenbot.errors import ScreenbotError
 
 PRIVATE_CURE = "give the game a display of its own with `screenbot play --url URL --private`."
 WAYLAND = f"Wayland hides the screen from us. Use an X11 session, or {PRIVATE_CURE}"
@@ -22,13 +22,13 @@ def open_windows() -> WindowSystem:
         raise ScreenbotError(WAYLAND if on_wayland() else NO_DISPLAY)
     platform: str = sys.platform  # as a plain string, so that mypy checks every branch
     if platform == "win32":
-        from screenbot.desktop.win32 import Win32Windows, library
+        from screenbot.desktop.systems.win32 import Win32Windows, library
 
         return Win32Windows(library("user32"), library("kernel32"))
     if platform == "darwin":
-        from screenbot.desktop.macos import MacWindows, application_services
+        from screenbot.desktop.systems.macos import MacWindows, application_services
 
         return MacWindows(import_module("Quartz"), import_module("AppKit"), application_services())
-    from screenbot.desktop.x11 import X11Windows
+    from screenbot.desktop.systems.x11 import X11Windows
 
     return X11Windows()

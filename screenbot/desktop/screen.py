@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame, Image
-from screenbot.errors import BadInput, ScreenbotError
-from screenbot.geometry import Box
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import BadInput, ScreenbotError
+from screenbot.core.geometry import Box
 
 
 class RealScreen:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 
+from screenbot.core.devices import Guard, Keyboard, Nobody, Person, Screen
 from screenbot.desktop.guard import FocusGuard, terminal_pids
 from screenbot.desktop.key_sender import KeySender
 from screenbot.desktop.keyboard import DryKeyboard, RealKeyboard
 from screenbot.desktop.person import watch_person
 from screenbot.desktop.platforms import open_windows
+from screenbot.desktop.programs.watchdog import start_watchdog
 from screenbot.desktop.screen import RealScreen
 from screenbot.desktop.sole_player import sole_player
 from screenbot.desktop.suspension import releasing_when_stopped
-from screenbot.desktop.watchdog import start_watchdog
-from screenbot.devices import Guard, Keyboard, Nobody, Person, Screen
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from screenbot.core.errors import ScreenbotError
 from screenbot.desktop.environment import uses_x11
 from screenbot.desktop.platforms import PRIVATE_CURE
-from screenbot.errors import ScreenbotError
 
 SELECTION = "_SCREENBOT_PLAYER"
 LOCK_NAME = "screenbot-player.lock"
@@ -31,7 +31,7 @@ def _owning_selection() -> Iterator[None]:
     """The server keeps the claim, so it holds for every user and every name of the display."""
     from Xlib import X, Xatom, error
 
-    from screenbot.desktop.x11 import connect, disconnect, while_connected
+    from screenbot.desktop.systems.x11 import connect, disconnect, while_connected
 
     display = connect()
     try:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
-from screenbot.geometry import Box
+from screenbot.core.geometry import Box
 
 Untyped: TypeAlias = Any
 """An object from Xlib, ctypes, PyObjC or pyautogui, none of which has type hints."""

@@ -9,10 +9,10 @@ from rich.console import Console
 from screenbot.coaching.advice import DrawnAdvice, WrittenAdvice
 from screenbot.coaching.marks import COLOUR, UnmarkedScreen
 from screenbot.coaching.review import Review
+from screenbot.core.stages import Observer
 from screenbot.desktop.overlay import open_overlay
 from screenbot.live.playing import Equipment
 from screenbot.loop.player import Devices
-from screenbot.stages import Observer
 
 NO_OVERLAY = "This desktop cannot show a window over the game, so the advice will be given here."
 

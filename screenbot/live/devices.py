@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from screenbot.core.devices import Guard
+from screenbot.core.geometry import Box
+from screenbot.core.timing import SystemClock
 from screenbot.desktop.checks import quick_checks
 from screenbot.desktop.session import open_desktop
-from screenbot.devices import Guard
-from screenbot.geometry import Box
 from screenbot.loop.player import Devices
-from screenbot.timing import SystemClock
 
 
 class _DryGuard:

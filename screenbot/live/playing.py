@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from screenbot.calibrate.fit import check_region
-from screenbot.desktop.browser import open_browser
-from screenbot.desktop.private_display import private_display
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
+from screenbot.core.stages import Observer
+from screenbot.desktop.programs.browser import open_browser
+from screenbot.desktop.programs.private_display import private_display
 from screenbot.live.devices import real_devices
 from screenbot.live.running import conclude, handling_stop_signals, prepare, run_session
 from screenbot.loop.player import Devices, Ending
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Outcome, Request
-from screenbot.stages import Observer
 from screenbot.storage.files import check_writable
 
 Equipment = tuple[Devices, Sequence[Observer]]

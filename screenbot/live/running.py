@@ -12,14 +12,14 @@ from types import FrameType
 
 from rich.console import Console
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
+from screenbot.core.stages import Observer
 from screenbot.games import game_of
 from screenbot.loop.player import Devices
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Outcome, Request, Session
 from screenbot.show.narrator import Narrator
 from screenbot.show.panel import live_panel
-from screenbot.stages import Observer
 from screenbot.storage.profiles import save_profile
 from screenbot.storage.recording import check_unused
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Generic
 
-from screenbot.devices import Clock, Frame
+from screenbot.core.devices import Clock, Frame
+from screenbot.core.stages import EstimateT, KeyEvent, NoBoard, ProfileT
 from screenbot.loop.reader import Reader, holds_board
 from screenbot.loop.scrolling_screen import ScrollingScreen
-from screenbot.stages import EstimateT, KeyEvent, NoBoard, ProfileT
 from screenbot.vision.frames import same_pixels
 
 REFRESH_SECONDS = 1.0

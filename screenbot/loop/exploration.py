@@ -7,11 +7,11 @@ from typing import Any
 
 from screenbot.calibrate.fit import Guess, Hints, first_learnt, guesses
 from screenbot.calibrate.history import ScreenHistory
-from screenbot.errors import Unsure
+from screenbot.core.errors import Unsure
+from screenbot.core.stages import Explorer, Game, ProfileT
+from screenbot.core.timing import Delays
 from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.player import Devices
-from screenbot.stages import Explorer, Game, ProfileT
-from screenbot.timing import Delays
 from screenbot.vision.frames import BLACK_SCREEN
 from screenbot.vision.locate import NO_CELLS
 from screenbot.vision.threads import without_opencv_workers

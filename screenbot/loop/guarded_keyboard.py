@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from screenbot.devices import Clock, Guard, Keyboard
-from screenbot.geometry import Box
-from screenbot.stages import KeyEvent
-from screenbot.timing import Delays
+from screenbot.core.devices import Clock, Guard, Keyboard
+from screenbot.core.geometry import Box
+from screenbot.core.stages import KeyEvent
+from screenbot.core.timing import Delays
 
 GUARD_SECONDS = 0.03
 

@@ -2,7 +2,7 @@
 
 import math
 
-from screenbot.stages import Moment, NoBoard
+from screenbot.core.stages import Moment, NoBoard
 
 SHORTEST_REST, LONGEST_REST = 0.002, 0.008
 HURRIED_REST = 0.001

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from screenbot.devices import Gesture
+from screenbot.core.devices import Gesture
+from screenbot.core.stages import Phase, Status
 from screenbot.loop.scoreboard import ENDINGS
-from screenbot.stages import Phase, Status
 
 AROUND_THE_STOP = -0.3, 1.0  # seconds from the game's last move, in which a gesture has stopped it
 NOTE = "it stopped at a key or a click of yours"

@@ -7,18 +7,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic
 
-from screenbot.devices import Clock, Gesture, Guard, Keyboard, Nobody, Person, Screen
-from screenbot.geometry import Box
-from screenbot.loop.capture import BoardCapture
-from screenbot.loop.guarded_keyboard import GuardedKeyboard
-from screenbot.loop.pacer import LoopPacer
-from screenbot.loop.pauses import PauseCheck
-from screenbot.loop.reader import Reader
-from screenbot.loop.restarter import Restarter
-from screenbot.loop.scoreboard import Scoreboard
-from screenbot.loop.scroll_back import ScrollBack
-from screenbot.loop.scrolling_screen import ScrollingScreen
-from screenbot.stages import (
+from screenbot.core.devices import Clock, Gesture, Guard, Keyboard, Nobody, Person, Screen
+from screenbot.core.geometry import Box
+from screenbot.core.stages import (
     EstimateT,
     Game,
     KeyEvent,
@@ -29,6 +20,15 @@ from screenbot.stages import (
     PilotOptions,
     ProfileT,
 )
+from screenbot.loop.capture import BoardCapture
+from screenbot.loop.guarded_keyboard import GuardedKeyboard
+from screenbot.loop.pacer import LoopPacer
+from screenbot.loop.pauses import PauseCheck
+from screenbot.loop.reader import Reader
+from screenbot.loop.restarter import Restarter
+from screenbot.loop.scoreboard import Scoreboard
+from screenbot.loop.scroll_back import ScrollBack
+from screenbot.loop.scrolling_screen import ScrollingScreen
 from screenbot.vision.threads import without_opencv_workers
 
 SUSPENDED_SECONDS = 2.0  # between two turns, after which the process must have been stopped

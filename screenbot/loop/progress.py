@@ -2,8 +2,8 @@
 
 import math
 
+from screenbot.core.stages import Moment, NoBoard
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.stages import Moment, NoBoard
 
 PATIENCE_SECONDS = 25.0
 PATIENCE_GROWTH = 1.5  # so that a game that is merely slow gets its time in the end

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Generic
 
 from screenbot.calibrate.refind import Refinder
-from screenbot.devices import Frame
-from screenbot.geometry import Box
-from screenbot.stages import EstimateT, Game, NoBoard, ProfileT
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box
+from screenbot.core.stages import EstimateT, Game, NoBoard, ProfileT
 from screenbot.vision.frames import BLACK, is_black
 from screenbot.vision.locate import is_in_place
 from screenbot.vision.outline import Outline

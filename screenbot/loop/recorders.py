@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from screenbot.errors import ScreenbotError
-from screenbot.profile import Profile
-from screenbot.stages import Observer
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Observer
 from screenbot.storage.background import Background
 from screenbot.storage.last_seconds import LastSeconds
 from screenbot.storage.recording import RecordingWriter

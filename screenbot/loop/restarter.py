@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from screenbot.devices import Clock, Frame, Gesture, Guard, Screen
-from screenbot.geometry import Box
-from screenbot.keynames import ARROWS
+from screenbot.core.devices import Clock, Frame, Gesture, Guard, Screen
+from screenbot.core.geometry import Box
+from screenbot.core.keynames import ARROWS
+from screenbot.core.profile import Restart
+from screenbot.core.stages import KeyEvent, Status
 from screenbot.loop.guarded_keyboard import GuardedKeyboard
-from screenbot.profile import Restart
-from screenbot.stages import KeyEvent, Status
 from screenbot.vision.frames import same_pixels
 
 FIRST_TRY_SECONDS = 1.0  # games ignore keys during their game-over animation

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from screenbot.stages import Loss, Phase, Status
-from screenbot.timing import Delays
+from screenbot.core.stages import Loss, Phase, Status
+from screenbot.core.timing import Delays
 
 ENDINGS = (Phase.LOST, Phase.WON)
 

@@ -2,10 +2,10 @@
 
 import math
 
-from screenbot.geometry import Box
+from screenbot.core.geometry import Box
+from screenbot.core.stages import KeyEvent
 from screenbot.loop.guarded_keyboard import GuardedKeyboard
 from screenbot.loop.scrolling_screen import SCROLL_SECONDS, ScrollingScreen
-from screenbot.stages import KeyEvent
 
 SCROLLED_SECONDS = 0.6  # within which a board that goes after a scroll went because of it
 NOTCH_SECONDS = 0.3  # for the page to come to rest

@@ -4,8 +4,8 @@ import math
 from collections import deque
 from dataclasses import replace
 
-from screenbot.devices import Frame, Screen
-from screenbot.geometry import Box
+from screenbot.core.devices import Frame, Screen
+from screenbot.core.geometry import Box
 from screenbot.vision.scroll import FARTHEST, mismatch, scroll_between
 
 SCROLLING_KEYS = {"up": 1, "down": -1, "space": -1, "pageup": 1}  # how each moves the page

@@ -10,8 +10,10 @@ from typing import Any
 
 from screenbot.calibrate.fit import Hints
 from screenbot.calibrate.watching import watch_and_fit
-from screenbot.devices import Clock
-from screenbot.errors import ScreenbotError, Unsure
+from screenbot.core.devices import Clock
+from screenbot.core.errors import ScreenbotError, Unsure
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Observer, PilotOptions
 from screenbot.games import game_of
 from screenbot.loop.exploration import explore_and_fit
 from screenbot.loop.player import Devices, Ending, Player
@@ -19,8 +21,6 @@ from screenbot.loop.progress import ProgressCheck
 from screenbot.loop.recorders import recorders
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.watcher import watching
-from screenbot.profile import Profile
-from screenbot.stages import Observer, PilotOptions
 
 CALIBRATION_SECONDS = 120.0
 SECOND_LOOK_SECONDS = 15.0

@@ -4,13 +4,13 @@ import os
 import re
 
 from screenbot.calibrate.fit import Hints
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import parse_grid, parse_region
+from screenbot.core.goals import solver_for
+from screenbot.core.keynames import key_name, parse_keys
+from screenbot.core.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Profile, Restart
+from screenbot.core.stages import PilotOptions
 from screenbot.games import chosen_game, game_names, game_of
-from screenbot.geometry import parse_grid, parse_region
-from screenbot.goals import solver_for
-from screenbot.keynames import key_name, parse_keys
-from screenbot.profile import MAX_CELLS_PER_SIDE, SMALLEST_CELL, Profile, Restart
-from screenbot.stages import PilotOptions
 from screenbot.storage.profiles import load_profile
 from screenbot.turns.game import TurnGame
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Generic
 
-from screenbot.stages import (
+from screenbot.core.stages import (
     EstimateT,
     Game,
     KeyEvent,

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from screenbot.calibrate.fit import Hints, check_region, fit
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.profile import Profile
 from screenbot.games import game_of
 from screenbot.playback.sources import Footage, as_recording, calibration_clips
-from screenbot.profile import Profile
 from screenbot.vision.locate import NO_CELLS
 
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.playback.difference import Line, difference
 from screenbot.playback.replay import Reading
 from screenbot.storage.files import write_atomically

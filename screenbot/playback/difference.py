@@ -4,8 +4,8 @@ import json
 from itertools import zip_longest
 from typing import Any
 
-from screenbot.geometry import Grid
-from screenbot.stages import Mark
+from screenbot.core.geometry import Grid
+from screenbot.core.stages import Mark
 
 Line = dict[str, Any]
 """A line of `replay --json`."""

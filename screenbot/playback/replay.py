@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from screenbot.devices import Frame
-from screenbot.errors import BadInput
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput
+from screenbot.core.profile import Profile
+from screenbot.core.stages import NoBoard, Plan, StateEstimate
 from screenbot.games import game_of
 from screenbot.loop.reader import Reader
 from screenbot.playback.sources import Footage, Location, as_recording, frames_in
-from screenbot.profile import Profile
-from screenbot.stages import NoBoard, Plan, StateEstimate
 from screenbot.storage.profiles import load_profile
 from screenbot.storage.recording import PROFILE_NAME, has_plans, recorded_plans
 from screenbot.storage.screenshots import BrokenFrame

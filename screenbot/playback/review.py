@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from screenbot.coaching.review import Review
-from screenbot.devices import Frame
-from screenbot.errors import BadInput
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput
+from screenbot.core.stages import Moment, PilotOptions
 from screenbot.games import game_of
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.playback.replay import SECONDS_A_SCREENSHOT, Reading
-from screenbot.stages import Moment, PilotOptions
 
 AFTERWARDS = 10.0  # seconds for which the last frame is taken to stay, so that an ending shows
 

@@ -12,9 +12,9 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame
-from screenbot.errors import BadInput
-from screenbot.profile import Profile
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput
+from screenbot.core.profile import Profile
 from screenbot.storage.recording import is_recording, recorded_frames
 from screenbot.storage.screenshots import KINDS, BrokenFrame, frame_of, loose_frames
 

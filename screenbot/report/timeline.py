@@ -8,11 +8,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.errors import BadInput
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Phase
 from screenbot.playback.replay import Reading, profile_for, readings
-from screenbot.profile import Profile
-from screenbot.stages import Phase
 from screenbot.storage.recording import (
     LOG_NAME,
     LogLine,

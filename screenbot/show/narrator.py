@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from screenbot.profile import Restart
+from screenbot.core.profile import Restart
+from screenbot.core.stages import Loss, Moment, NoBoard, Phase
 from screenbot.show.words import restart_flag, situation
-from screenbot.stages import Loss, Moment, NoBoard, Phase
 
 SETTLE_SECONDS = 0.5  # a flash or a torn frame is not worth a line
 HIDDEN_SECONDS = 1.5  # nor is an effect that hides the board

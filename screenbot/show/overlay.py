@@ -6,10 +6,10 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Box, Cell, Grid
-from screenbot.profile import Profile
-from screenbot.stages import Mark, NoBoard, Plan, StateEstimate
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Box, Cell, Grid
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Mark, NoBoard, Plan, StateEstimate
 
 Colour = tuple[int, int, int]
 """Blue, green, red."""

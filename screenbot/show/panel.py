@@ -8,10 +8,10 @@ from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.text import Text
 
+from screenbot.core.stages import Mark, Moment, NoBoard, Plan, StateEstimate
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.show.words import figures, reaction, situation
-from screenbot.stages import Mark, Moment, NoBoard, Plan, StateEstimate
-from screenbot.watch import draw
+from screenbot.simulation.watch import draw
 
 REFRESHES_PER_SECOND = 5
 STALE_SECONDS = 0.25

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from screenbot.core.profile import Restart
+from screenbot.core.stages import Moment, NoBoard, Phase
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.profile import Restart
-from screenbot.stages import Moment, NoBoard, Phase
 
 SCORES_SHOWN = 20
 LABELS = {"t_spins": "T-spins", "back_to_backs": "back-to-backs", "pieces_per_s": "pieces/s"}

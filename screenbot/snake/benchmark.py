@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
-from screenbot.bench import Mean, play_all, print_table
+from screenbot.core.timing import Delays, work_time
+from screenbot.simulation.bench import Mean, play_all, print_table
 from screenbot.snake.simulation import Game, Outcome, Setup
 from screenbot.snake.solvers.ladder import make_solver, warm_up
-from screenbot.timing import Delays, work_time
 
 CURVE_POINTS = 100
 _warm_up_once = lru_cache(maxsize=1)(warm_up)

@@ -7,8 +7,8 @@
 The first line is left out when it has nothing to say. Food under the body is `food=C,R` there.
 """
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Move, Rules, State
 
 ARROWS = dict(zip(MOVES, "^>v<", strict=True))

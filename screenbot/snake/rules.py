@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 
 
 class Move(StrEnum):

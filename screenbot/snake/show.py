@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Sequence
 
+from screenbot.core.stages import Mark
 from screenbot.snake.rules import MOVES, Move
 from screenbot.snake.simulation import Game, Setup
 from screenbot.snake.solver import Solver
 from screenbot.snake.solvers.ladder import make_solver
-from screenbot.stages import Mark
 
 HUMAN = "human"
 TURNS_BUFFERED = 2

@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import Move, Rules, State, step
 from screenbot.snake.solvers.cycle import find_cycle
 

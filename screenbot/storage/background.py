@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from queue import SimpleQueue
 
-from screenbot.errors import ScreenbotError
-from screenbot.stages import Moment, Observer, Plan
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.stages import Moment, Observer, Plan
 
 MAX_BACKLOG_BYTES = 48_000_000
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.core.errors import BadInput, ScreenbotError
 
 
 def write_failure(path: Path, error: OSError) -> ScreenbotError:

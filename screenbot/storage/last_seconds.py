@@ -15,10 +15,10 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.errors import ScreenbotError
-from screenbot.quoting import quoted
-from screenbot.stages import Moment, Phase, Plan
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.quoting import quoted
+from screenbot.core.stages import Moment, Phase, Plan
 from screenbot.storage.files import naming_failures, unused_path
 from screenbot.storage.recording import RecordingWriter, is_recording
 

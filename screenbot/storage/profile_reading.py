@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from screenbot.errors import BadInput, suggestion
+from screenbot.core.errors import BadInput, suggestion
+from screenbot.core.keynames import field_name, key_map, key_name
+from screenbot.core.profile import FORMAT_VERSION, REPEATED_FIELD, UNKNOWN_FIELD, Profile, Restart
 from screenbot.games import game_names, game_of
-from screenbot.keynames import field_name, key_map, key_name
-from screenbot.profile import FORMAT_VERSION, REPEATED_FIELD, UNKNOWN_FIELD, Profile, Restart
 
 FAULTS_SHOWN = 3
 TOML_HINT = 'Mend that line: text needs straight quotes, as in left = "a", and decimals a point.'

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Item
 
-from screenbot.keynames import field_name
-from screenbot.profile import Profile
+from screenbot.core.keynames import field_name
+from screenbot.core.profile import Profile
 
 LONGEST_LINE = 100
 HEADING = "# A screenbot profile. You can edit it: docs/formats.md explains each field.\n"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
-from screenbot.errors import BadInput, suggestion
-from screenbot.profile import Profile
+from screenbot.core.errors import BadInput, suggestion
+from screenbot.core.profile import Profile
 from screenbot.storage.files import check_writable, write_atomically
 from screenbot.storage.profile_reading import parse_profile
 from screenbot.storage.profile_writing import profile_text

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 import cv2
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from screenbot.devices import Frame
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
-from screenbot.profile import Profile
-from screenbot.stages import Cause, Loss, Moment, NoBoard, Phase, Plan, StateEstimate
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Cause, Loss, Moment, NoBoard, Phase, Plan, StateEstimate
 from screenbot.storage.files import naming_failures
 from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.storage.screenshots import BrokenFrame, read_frame

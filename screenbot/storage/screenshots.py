@@ -16,9 +16,9 @@ import PIL.Image
 import PIL.ImageOps
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.errors import BadInput
-from screenbot.profile import MAX_PIXELS_PER_SIDE
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import BadInput
+from screenbot.core.profile import MAX_PIXELS_PER_SIDE
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp")
 VIDEO_SUFFIXES = (".mp4", ".webm", ".gif", ".mov", ".mkv", ".avi")

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 import PIL.Image
 
-from screenbot.devices import Image
-from screenbot.errors import BadInput
+from screenbot.core.devices import Image
+from screenbot.core.errors import BadInput
 from screenbot.storage.files import Draft, check_writable, naming_failures
 
 CODECS = {  # each with its pixel format

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 
 MIN_COLUMNS, MAX_COLUMNS = 4, 16
 MIN_ROWS, MAX_ROWS = 4, 40

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.tetris.board import SKY, Board
 from screenbot.tetris.kernels import base, reach
 from screenbot.tetris.kernels.base import Ints, Records

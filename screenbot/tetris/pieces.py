@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 
 Shape = tuple[Cell, ...]
 """Four (column, row) offsets. Rows count downwards, as on the screen."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 from screenbot.tetris.pieces import Piece, Shape, corner, outline, piece_of, quarter_turns
 
 Kicks = tuple[Cell, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.tetris.board import Board
 from screenbot.tetris.pieces import Piece, Shape, piece_of
 from screenbot.tetris.rotation import CONSOLE_TURNS, NO_KICKS, SRS, Position, RotationSystem

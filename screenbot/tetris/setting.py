@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from screenbot.errors import BadInput, suggestion
+from screenbot.core.errors import BadInput, suggestion
 from screenbot.tetris.board import Board
 from screenbot.tetris.game import Game, Seed
 from screenbot.tetris.modes import LAST_LEVEL, ConsoleGame, DigRace

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from screenbot.geometry import Cell
-from screenbot.stages import Mark
+from screenbot.core.geometry import Cell
+from screenbot.core.stages import Mark
 from screenbot.tetris.game import Seed
 from screenbot.tetris.rules import Placement
 from screenbot.tetris.setting import Setting

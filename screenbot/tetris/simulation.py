@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from screenbot.bench import Mean, play_all
+from screenbot.core.timing import work_time
+from screenbot.simulation.bench import Mean, play_all
 from screenbot.tetris.board import Board
 from screenbot.tetris.game import Score, Seed, uniform_batches
 from screenbot.tetris.kernels.survival import TALLY
@@ -19,7 +20,6 @@ from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.ladder import make_solver
 from screenbot.tetris.solvers.survival import Survivor
-from screenbot.timing import work_time
 
 
 @dataclass(frozen=True, slots=True)

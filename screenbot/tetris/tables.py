@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.tetris.kernels import reach
 from screenbot.tetris.kernels.base import Records
 from screenbot.tetris.pieces import OUTLINES, Piece, Shape, corner, outline, piece_of

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from screenbot.bench import play_all
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
+from screenbot.simulation.bench import play_all
 from screenbot.tetris.kernels.base import Floats
 from screenbot.tetris.setting import MOST_GAMES, Setting, check_range
 from screenbot.tetris.simulation import Result, play, rehearse

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from screenbot.errors import BadInput, suggestion
+from screenbot.core.errors import BadInput, suggestion
 
 Weights = Mapping[str, float]
 

@@ -10,7 +10,7 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Generic, Protocol, TypeVar
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 
 StateT = TypeVar("StateT", bound=Hashable)
 CostsT = TypeVar("CostsT", bound="CellCosts")

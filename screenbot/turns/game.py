@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from screenbot.errors import BadInput
-from screenbot.keynames import key_map
+from screenbot.core.errors import BadInput
+from screenbot.core.keynames import key_map
 
 Cells = tuple[int, ...]
 """A board, row by row from the top left. Each number has one look on the screen; 0 is empty."""

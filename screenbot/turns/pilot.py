@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from screenbot.control.answers import UnansweredKeys
 from screenbot.control.scheduler import KeyScheduler
-from screenbot.stages import Cause, KeyEvent, Loss, NoBoard, Phase, Plan, Status
+from screenbot.core.stages import Cause, KeyEvent, Loss, NoBoard, Phase, Plan, Status
 from screenbot.turns.game import Cells, TurnGame
 from screenbot.turns.tracker import TurnEstimate, TurnProfile
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from screenbot import plugins
-from screenbot.devices import Frame
-from screenbot.errors import BadInput, Unsure
-from screenbot.keynames import key_map
-from screenbot.registry import Ladder, register
-from screenbot.stages import Confidence, Correction, Game, Mark, NoBoard, Plan, Scene
+from screenbot.core import plugins
+from screenbot.core.devices import Frame
+from screenbot.core.errors import BadInput, Unsure
+from screenbot.core.keynames import key_map
+from screenbot.core.registry import Ladder, register
+from screenbot.core.stages import Confidence, Correction, Game, Mark, NoBoard, Plan, Scene
 from screenbot.turns.game import Cells, Chances, TurnGame
 from screenbot.turns.pilot import TurnPilot
 from screenbot.turns.tracker import TurnEstimate, TurnProfile, TurnTracker

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from screenbot.devices import Frame
-from screenbot.profile import Profile
-from screenbot.stages import Confidence, Mark, NoBoard
+from screenbot.core.devices import Frame
+from screenbot.core.profile import Profile
+from screenbot.core.stages import Confidence, Mark, NoBoard
 from screenbot.turns.game import Cells, TurnGame
 from screenbot.vision.cells import cell_patches
 

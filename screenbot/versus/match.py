@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from string import ascii_uppercase
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import Move
 from screenbot.versus.rules import Board, Rules, Snake, step
 

@@ -11,8 +11,8 @@ tail. The first line may also say `constrictor` and `damage=N`, and is left out 
 import re
 from string import ascii_uppercase
 
-from screenbot.errors import BadInput
-from screenbot.geometry import Cell
+from screenbot.core.errors import BadInput
+from screenbot.core.geometry import Cell
 from screenbot.snake.notation import ARROWS, EMPTY, FOOD
 from screenbot.versus.rules import FULL_HEALTH, HAZARD_DAMAGE, Board, Rules, Snake
 

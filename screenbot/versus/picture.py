@@ -1,6 +1,6 @@
 """A board as the marks that the terminal and the live panel draw."""
 
-from screenbot.stages import Mark
+from screenbot.core.stages import Mark
 from screenbot.versus.rules import Board, Rules
 
 

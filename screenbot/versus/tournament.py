@@ -9,10 +9,10 @@ from enum import StrEnum
 from functools import partial
 from typing import Any
 
-from screenbot.bench import play_all, print_table
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
+from screenbot.core.timing import work_time
+from screenbot.simulation.bench import play_all, print_table
 from screenbot.snake.rules import Move
-from screenbot.timing import work_time
 from screenbot.versus.match import MAX_TURNS, NAMES, US, Match, Setup
 from screenbot.versus.solver import Solver, decide, decide_at_depth
 from screenbot.versus.solvers.ladder import make_solver, warm_up

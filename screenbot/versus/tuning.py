@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.bench import play_all
+from screenbot.simulation.bench import play_all
 from screenbot.snake.rules import Move
 from screenbot.versus.engine.layout import DECIDED, DRAW
 from screenbot.versus.engine.search import Search, win_chance

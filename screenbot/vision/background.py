@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Image
-from screenbot.geometry import Cell
+from screenbot.core.devices import Image
+from screenbot.core.geometry import Cell
 from screenbot.vision.empty_board import bare
 from screenbot.vision.palette import Colour
 from screenbot.vision.samples import POINTS, SIDE, to_text

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Grid
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Grid
 
 PIXELS_PER_TAP = 3.0  # one bilinear tap takes in about this many pixels a side
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 from screenbot.vision.palette import gap
 from screenbot.vision.samples import POINTS, mean_colours
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
 
 BLACK = (
     "the picture is wholly black. The likely causes are Wayland, a missing permission to record "

@@ -2,7 +2,7 @@
 
 import cv2
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 
 TRIES, LOOKS, LOOK_MS = 3, 25, 20
 

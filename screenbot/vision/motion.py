@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box
-from screenbot.stages import Bounds
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box
+from screenbot.core.stages import Bounds
 from screenbot.vision.locate import changes_between
 from screenbot.vision.palette import gap
 

@@ -13,9 +13,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Edges
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Edges
 
 Floats = NDArray[np.float32]
 

@@ -6,8 +6,8 @@ from itertools import product
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box
 from screenbot.vision.locate.pixels import Plane, peaks, steps_across, steps_down
 from screenbot.vision.outline import OUTLINE, Floats, Outline
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame
-from screenbot.geometry import Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Grid
 
 REACH = 1.6  # cells
 LINES = 11  # read across the board for each profile. The emptiest leaves out the blocks

@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Grid
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Grid
 
 SIDE = 4
 POINTS = SIDE * SIDE

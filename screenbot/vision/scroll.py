@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 
 COLUMNS = 9  # read in each row. Their median leaves out the pieces
 TOLERANCE = 12  # in the sum of the channels

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from screenbot.calibrate.fit import Hints, best_guess, fit
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Box, Grid
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
 from tests.vision.locate.scenes import Scene, error_of
 
 SNAKE = game_of("snake")

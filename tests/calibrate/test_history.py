@@ -2,8 +2,8 @@ import numpy as np
 
 from screenbot.calibrate import history as reel_module
 from screenbot.calibrate.history import ScreenHistory
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from tests.vision.locate.scenes import Scene
 
 SCENE = Scene("snake", Grid(Box(333, 101, 204, 180), 17, 15))

@@ -4,8 +4,8 @@ import pytest
 
 from screenbot.calibrate.fit import Hints, guesses
 from screenbot.calibration_window.editor import BOARD, Editor
+from screenbot.core.geometry import Box, Grid
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
 from screenbot.vision.locate import Evidence
 from tests.vision.locate.scenes import Scene, error_of
 

@@ -16,8 +16,8 @@ from screenbot.calibration_window.controls import Controls
 from screenbot.calibration_window.drawing import DOUBTFUL, GOOD
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import window_place
+from screenbot.core.geometry import Box
 from screenbot.desktop.screen import RealScreen
-from screenbot.geometry import Box
 from tests.support.display import PATIENCE_SECONDS, bystander, eventually, hidden_display
 from tests.support.toy import GAME, GRID, PROFILE, screenshot
 

@@ -6,9 +6,9 @@ import pytest
 
 from screenbot.calibrate.fit import Hints, fit
 from screenbot.calibrate.refind import Refinder
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
 from tests.vision.locate.scenes import Scene, error_of
 
 SCENES = {

@@ -3,10 +3,10 @@ import pytest
 
 from screenbot.calibrate.fit import Hints
 from screenbot.calibrate.watching import collect, watch_and_fit
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Box, Grid
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
 from tests.support.fakes import FakeClock
 from tests.vision.locate.scenes import Scene, error_of
 

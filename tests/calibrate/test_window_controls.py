@@ -9,9 +9,9 @@ from screenbot.calibration_window.drawing import draw_window
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.legend import legend_of
 from screenbot.calibration_window.window import window_place
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Restart
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Restart
 from tests.support.toy import GAME, GRID, PROFILE, screenshot
 
 

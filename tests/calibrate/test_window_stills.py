@@ -4,11 +4,11 @@ import pytest
 
 from screenbot import load_profile
 from screenbot.calibration_window.editor import BOARD, Editor
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.stages import NoBoard
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
-from screenbot.stages import NoBoard
 from screenbot.storage.profiles import save_profile
 from tests.vision.locate.scenes import Scene
 

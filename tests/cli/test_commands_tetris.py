@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from screenbot.cli.app import app
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.tetris import training
 
 TRAIN = "train tetris --from-zero --grid 8x7 --population 16 --games 4 --jobs 1 --json"

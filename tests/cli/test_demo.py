@@ -12,7 +12,7 @@ import PIL.Image
 import pytest
 
 from screenbot import load_profile
-from screenbot.cli.demo_run import page_query
+from screenbot.cli.demo.run import page_query
 from tests.support.browser import browser_or_skip
 from tests.support.display import hidden_display, program_or_skip
 

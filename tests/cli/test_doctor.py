@@ -6,13 +6,13 @@ import sys
 import numpy as np
 import pytest
 
-from screenbot.desktop import probe, probe_window
-from screenbot.desktop.diagnosis import diagnose
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box
+from screenbot.core.kernel_cache import SCRATCH_PREFIX
+from screenbot.desktop.doctor import probe, probe_window
+from screenbot.desktop.doctor.diagnosis import diagnose
 from screenbot.desktop.key_sender import KeySender
 from screenbot.desktop.screen import RealScreen
-from screenbot.devices import Frame
-from screenbot.geometry import Box
-from screenbot.kernel_cache import SCRATCH_PREFIX
 from tests.support.browser import browser_or_skip
 from tests.support.display import hidden_display
 

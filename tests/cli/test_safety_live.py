@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from screenbot.geometry import Box
+from screenbot.core.geometry import Box
 from tests.support.browser import GamePage, game_page
 from tests.support.display import Bystander, bystander, eventually, hidden_display
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from screenbot.cli.options_snake import SOLVER_NAMES
-from screenbot.cli.train_snake import SHIPPED_STEPS
+from screenbot.cli.snake.options import SOLVER_NAMES
+from screenbot.cli.snake.train import SHIPPED_STEPS
 from screenbot.snake import SOLVERS
 from screenbot.snake.solvers.learned import SHIPPED
 

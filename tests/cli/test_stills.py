@@ -8,7 +8,7 @@ import PIL.Image
 import pytest
 
 import screenbot
-from screenbot.geometry import Box, Grid
+from screenbot.core.geometry import Box, Grid
 from screenbot.storage.screenshots import read_frame
 from screenbot.storage.video import VideoWriter
 from tests.snake.screen.painting import LOOKS, paint

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from screenbot.coaching.marks import COLOUR, marks, without_marks
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
-from screenbot.stages import Plan
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.stages import Plan
 from tests.support.toy import Dot
 
 cells = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 3)), min_size=1, max_size=6)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from screenbot.control.keys import ARROWS, LETTERS, LONGEST_HOLD, KeyFinder, actions_of, layouts_of
-from screenbot.profile import Profile
-from screenbot.stages import KeyEvent
+from screenbot.core.profile import Profile
+from screenbot.core.stages import KeyEvent
 
 LAYOUTS = [ARROWS, LETTERS]
 WAYS = [(layout, held) for layout in LAYOUTS for held in (False, True)]

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from screenbot.control.lifecycle import FIRST_NUDGE_SECONDS, MOST_NUDGES, LifeCycle
-from screenbot.stages import Phase
+from screenbot.core.stages import Phase
 
 PAUSE, FRAMES_A_SECOND = 0.5, 16
 

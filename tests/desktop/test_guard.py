@@ -2,9 +2,9 @@ import os
 
 import pytest
 
+from screenbot.core.geometry import Box
 from screenbot.desktop.guard import FocusGuard, terminal_pids
 from screenbot.desktop.window_system import Window
-from screenbot.geometry import Box
 
 MONITORS = [Box(0, 0, 1920, 1080), Box(-1280, -200, 1280, 1024)]
 GAME = Window(1, Box(-1200, -100, 800, 700), pid=50, kind="browser")

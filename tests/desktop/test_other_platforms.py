@@ -9,20 +9,13 @@ from unittest.mock import MagicMock, Mock
 import mss
 import pytest
 
-from screenbot.desktop import (
-    browser,
-    checks,
-    installed_browser,
-    key_sender,
-    macos,
-    session,
-    win32,
-    win32_overlay,
-)
+from screenbot.core.errors import BadInput, ScreenbotError
+from screenbot.core.geometry import Box
+from screenbot.desktop import checks, key_sender, session
 from screenbot.desktop.guard import FocusGuard
+from screenbot.desktop.programs import browser, installed_browser
 from screenbot.desktop.screen import RealScreen
-from screenbot.errors import BadInput, ScreenbotError
-from screenbot.geometry import Box
+from screenbot.desktop.systems import macos, win32, win32_overlay
 
 BOARD = Box(-900, 100, 300, 300)
 GAME, CONSOLE, TERMINAL, PAGE = 10, 20, 21, 11

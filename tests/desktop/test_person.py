@@ -9,11 +9,12 @@ from unittest.mock import Mock
 
 import pytest
 
-from screenbot.desktop import gestures, macos, win32, x11_input
+from screenbot.core.geometry import Box
+from screenbot.desktop import gestures
 from screenbot.desktop.key_sender import KeySender
 from screenbot.desktop.person import watch_person
-from screenbot.desktop.polled_input import Poller
-from screenbot.geometry import Box
+from screenbot.desktop.systems import macos, win32, x11_input
+from screenbot.desktop.systems.polled_input import Poller
 from screenbot.live.devices import real_devices
 from tests.support.display import bystander, eventually, hidden_display, program_or_skip
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from screenbot.desktop.browser import open_browser
-from screenbot.desktop.private_display import private_display
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.geometry import Box
+from screenbot.desktop.programs.browser import open_browser
+from screenbot.desktop.programs.private_display import private_display
 from screenbot.desktop.session import open_desktop
-from screenbot.errors import ScreenbotError
-from screenbot.geometry import Box
 from tests.support.browser import browser_or_skip
 from tests.support.display import eventually, hidden_display, program_or_skip
 
@@ -18,8 +18,8 @@ pytestmark = pytest.mark.browser
 
 OPEN_EVERYTHING = """
 import sys
-from screenbot.desktop.browser import open_browser
-from screenbot.desktop.private_display import private_display
+from screenbot.desktop.programs.browser import open_browser
+from screenbot.desktop.programs.private_display import private_display
 with private_display(hidden=True), open_browser(sys.argv[1], bundled=True):
     print(flush=True)
     input()

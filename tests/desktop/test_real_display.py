@@ -11,11 +11,11 @@ import psutil
 import pytest
 from Xlib import X
 
-from screenbot.desktop import xauthority
+from screenbot.core.errors import BadInput, ScreenbotError
+from screenbot.core.geometry import Box
 from screenbot.desktop.checks import quick_checks
 from screenbot.desktop.session import open_desktop
-from screenbot.errors import BadInput, ScreenbotError
-from screenbot.geometry import Box
+from screenbot.desktop.systems import xauthority
 from tests.support.display import bystander, eventually, hidden_display, program_or_skip
 
 pytestmark = pytest.mark.browser

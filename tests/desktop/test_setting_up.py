@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.desktop import xauthority
-from screenbot.desktop.browser import page_address
+from screenbot.core.errors import BadInput, ScreenbotError
 from screenbot.desktop.environment import child_environment
-from screenbot.desktop.installed_browser import find_browser
+from screenbot.desktop.programs.browser import page_address
+from screenbot.desktop.programs.installed_browser import find_browser
+from screenbot.desktop.programs.watchdog import Chore, chores_left, start_watchdog
 from screenbot.desktop.session import open_desktop
-from screenbot.desktop.watchdog import Chore, chores_left, start_watchdog
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.desktop.systems import xauthority
 
 fields = st.binary(max_size=20)
 entries = st.builds(xauthority.Entry, st.integers(0, 65535), fields, fields, fields, fields)

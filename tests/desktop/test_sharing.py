@@ -12,11 +12,12 @@ import numpy as np
 import psutil
 import pytest
 
-from screenbot.desktop import probe, sole_player
+from screenbot.core.devices import Frame
+from screenbot.core.errors import ScreenbotError
+from screenbot.desktop import sole_player
+from screenbot.desktop.doctor import probe
 from screenbot.desktop.keyboard import RealKeyboard
 from screenbot.desktop.session import open_desktop
-from screenbot.devices import Frame
-from screenbot.errors import ScreenbotError
 from tests.support.display import bystander, eventually, hidden_display
 
 OBEY = """

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from screenbot.core.stages import Status
 from screenbot.loop.pacer import LONGEST_REST, LoopPacer
-from screenbot.stages import Status
 
 WORK = 0.003
 

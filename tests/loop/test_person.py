@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from screenbot.devices import Gesture
+from screenbot.core.devices import Gesture
+from screenbot.core.profile import Restart
+from screenbot.core.stages import Phase, Status
 from screenbot.loop.pauses import PauseCheck
 from screenbot.loop.player import Player
 from screenbot.loop.scoreboard import Scoreboard
-from screenbot.profile import Restart
-from screenbot.stages import Phase, Status
 from tests.support import toy
 from tests.support.fakes import FakeClock, FakePerson, devices_of
 

@@ -1,12 +1,12 @@
 import cv2
 import pytest
 
-from screenbot.geometry import Box, Grid
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Restart
+from screenbot.core.stages import NoBoard, Phase
 from screenbot.loop import reader
 from screenbot.loop.player import Ending, Player
 from screenbot.loop.restarter import TRIES
-from screenbot.profile import Restart
-from screenbot.stages import NoBoard, Phase
 from tests.support import toy
 from tests.support.fakes import FakeClock, FakeGuard, devices_of
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from screenbot.calibrate.fit import Hints, fit
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.stages import NoBoard
 from screenbot.games import game_of
-from screenbot.geometry import Box, Grid
 from screenbot.loop.reader import COVERED, GONE, Reader
-from screenbot.stages import NoBoard
 from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.vision.outline import Outline, learn_edges
 from screenbot.vision.outline_search import find_outline

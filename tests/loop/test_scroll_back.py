@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box
 from screenbot.loop.scroll_back import MOST_NOTCHES, ScrollBack
 from screenbot.loop.scrolling_screen import ScrollingScreen
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from screenbot import replay, save_profile
-from screenbot.errors import BadInput, ScreenbotError, Unsure
-from screenbot.geometry import Box
+from screenbot.core.errors import BadInput, ScreenbotError, Unsure
+from screenbot.core.geometry import Box
 from screenbot.loop import session
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import screenbot
+from screenbot.core.stages import PilotOptions
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Request, Session
 from screenbot.report import timeline
-from screenbot.stages import PilotOptions
 from screenbot.storage.recording import LOG_NAME
 from tests.snake.screen.simulated import Habits, game_and_player
 from tests.support.browser import game_page

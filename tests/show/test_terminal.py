@@ -1,11 +1,11 @@
 from rich.console import Console
 
+from screenbot.core.stages import Moment, NoBoard, Phase, Status
 from screenbot.loop.player import Ending
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.show.narrator import Narrator
 from screenbot.show.panel import Panel
 from screenbot.show.words import summary
-from screenbot.stages import Moment, NoBoard, Phase, Status
 from tests.support.toy import GRID, PROFILE, Dot, advise
 
 DOT = Dot(2, GRID)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.snake import Move, Rules, from_text, safe_moves, step, to_text
 from tests.support.snakes import positions
 

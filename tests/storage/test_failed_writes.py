@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from screenbot.cli.demo_film import filming
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.cli.demo.film import filming
+from screenbot.core.errors import BadInput, ScreenbotError
 from screenbot.storage.files import write_atomically
 from screenbot.storage.recording import RecordingWriter
 from screenbot.storage.video import VideoWriter

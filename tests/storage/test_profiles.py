@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from screenbot import BadInput, ScreenbotError, load_profile, save_profile
-from screenbot.profile import Area, Board, Profile, Restart
+from screenbot.core.profile import Area, Board, Profile, Restart
 from screenbot.storage.profile_reading import parse_profile
 from screenbot.storage.profile_writing import profile_text
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from screenbot import BadInput, replay
-from screenbot.geometry import Box
-from screenbot.stages import KeyEvent, Moment, NoBoard, Phase, Status
+from screenbot.core.geometry import Box
+from screenbot.core.stages import KeyEvent, Moment, NoBoard, Phase, Status
 from screenbot.storage import background, last_seconds
 from screenbot.storage.background import Background
 from screenbot.storage.last_seconds import LastSeconds

@@ -10,12 +10,12 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from screenbot.arcade.server import serve_arcade
-from screenbot.desktop.browser import LOOPBACK_ONLY_FLAGS
+from screenbot.core.devices import Frame
+from screenbot.core.errors import ScreenbotError
+from screenbot.core.geometry import Box, Grid
 from screenbot.desktop.environment import child_environment
-from screenbot.desktop.installed_browser import find_browser
-from screenbot.devices import Frame
-from screenbot.errors import ScreenbotError
-from screenbot.geometry import Box, Grid
+from screenbot.desktop.programs.browser import LOOPBACK_ONLY_FLAGS
+from screenbot.desktop.programs.installed_browser import find_browser
 
 VIEWPORT = {"width": 1280, "height": 800}
 FLAGS = [*LOOPBACK_ONLY_FLAGS, "--disable-gpu", "--disable-quic", "--force-color-profile=srgb"]

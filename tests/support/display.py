@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 import pytest
 from Xlib import XK, X, Xatom
 
-from screenbot.desktop.private_display import private_display
-from screenbot.desktop.processes import wait_until
-from screenbot.desktop.x11 import connect
+from screenbot.desktop.programs.private_display import private_display
+from screenbot.desktop.programs.processes import wait_until
+from screenbot.desktop.systems.x11 import connect
 
 PATIENCE_SECONDS = 120  # enough for a first compile on a busy machine
 

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
 
 WAYS = {"ArrowUp": (0, -1), "ArrowDown": (0, 1), "ArrowLeft": (-1, 0), "ArrowRight": (1, 0)}
 TETRIS_FRAME_SECONDS = 0.2

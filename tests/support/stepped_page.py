@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Cell
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Cell
 from screenbot.loop.player import Devices
 from tests.support.fakes import FakeClock, FakeGuard, FakeKeyboard
 

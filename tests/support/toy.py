@@ -4,11 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Board, Profile
-from screenbot.stages import Confidence, Game, KeyEvent, Mark, NoBoard, Phase, Plan, Scene, Status
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board, Profile
+from screenbot.core.stages import (
+    Confidence,
+    Game,
+    KeyEvent,
+    Mark,
+    NoBoard,
+    Phase,
+    Plan,
+    Scene,
+    Status,
+)
 from tests.support.fakes import FakeKeyboard
 
 GRID = Grid(Box(40, 30, 80, 40), 8, 4)

@@ -1,7 +1,7 @@
 """Compares readings, in the shape of `replay --json`, with a bundled page's own truth."""
 
+from screenbot.core.stages import NoBoard
 from screenbot.games import game_of
-from screenbot.stages import NoBoard
 
 WARM_UP_FRAMES = 3  # until then the reader has seen too little motion to tell what moves
 

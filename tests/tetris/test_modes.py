@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.errors import BadInput
-from screenbot.goals import solver_for
+from screenbot.core.errors import BadInput
+from screenbot.core.goals import solver_for
 from screenbot.tetris import (
     GUIDELINE,
     Action,

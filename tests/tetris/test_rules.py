@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.tetris import (
     CLASSIC,
     GUIDELINE,

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.tetris import (
     CLASSIC,
     GUIDELINE,

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import screenbot
 from screenbot import games
 from screenbot.calibrate.fit import Hints, first_learnt, guesses
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Board
-from screenbot.stages import NoBoard
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board
+from screenbot.core.stages import NoBoard
 from screenbot.turns.tracker import TurnProfile, TurnTracker
 from screenbot.vision.locate import Evidence
 

@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Board as BoardTable
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board as BoardTable
 from screenbot.versus import Move
 from screenbot.versus.match import US, Match, Setup
 from screenbot.versus.screen.profile import VersusProfile

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.core.errors import BadInput, ScreenbotError
 from screenbot.versus import Choice, Move, from_text
 from screenbot.versus.battlesnake import pacing, wire
 from screenbot.versus.battlesnake.server import MAX_BODY_BYTES, make_app, serve

@@ -2,7 +2,7 @@
 
 import pytest
 
-from screenbot.profile import Board
+from screenbot.core.profile import Board
 from screenbot.versus.screen.game import GAME
 from screenbot.versus.screen.profile import VersusProfile
 from tests.support.browser import game_page

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from screenbot.cli.app import app
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.versus.match import Setup
 from screenbot.versus.show import VersusShow
 from screenbot.versus.tournament import Budget, wilson_interval

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.snake.rules import MOVES
 from screenbot.versus import Rules, from_text, safe_moves, step, tuning
 from screenbot.versus.engine.layout import DECIDED, DRAW, WIN, Feature

@@ -1,6 +1,6 @@
 import pytest
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.versus import Move
 from screenbot.versus.match import TURNS_PER_SHRINK, Match, Mode, Setup
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.versus import Move, from_text, safe_moves, step, to_text
 from screenbot.versus.battlesnake import wire
 from tests.versus.games import played_boards

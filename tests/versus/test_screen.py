@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from screenbot.control.keys import LETTERS
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Grid
+from screenbot.core.profile import Board as BoardTable
+from screenbot.core.stages import Correction, Mark, NoBoard, Phase, PilotOptions
 from screenbot.games import game_of
-from screenbot.geometry import Grid
 from screenbot.loop.player import Player
-from screenbot.profile import Board as BoardTable
-from screenbot.stages import Correction, Mark, NoBoard, Phase, PilotOptions
 from screenbot.versus import Board, Move, Snake, from_text
 from screenbot.versus.match import Match, Mode, Setup
 from screenbot.versus.screen.verdict import verdict

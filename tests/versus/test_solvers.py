@@ -2,7 +2,7 @@ from itertools import count, islice
 
 import pytest
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.versus import SOLVERS, Choice, Move, decide, from_text, make_solver, safe_moves
 from screenbot.versus.rules import Board, Rules, Snake
 from screenbot.versus.solver import decide_at_depth

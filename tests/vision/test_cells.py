@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.cells import cell_patches
 
 sides = st.floats(10, 40)

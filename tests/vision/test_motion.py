@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
 from screenbot.vision.locate import changes_between
 from screenbot.vision.motion import DIRECTIONS, MOTION, MoverFinder
 

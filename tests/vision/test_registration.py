@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.registration import Registration
 
 GRID = Grid(Box(60, 60, 200, 400), 10, 20)

@@ -3,14 +3,14 @@
 import math
 
 from screenbot.control.lifecycle import LifeCycle
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
+from screenbot.core.stages import KeyEvent, NoBoard, Phase, PilotOptions, Plan, Status, Verdict
 from screenbot.snake.rules import Move, Rules, State, step
 from screenbot.snake.screen.estimate import SnakeEstimate
-from screenbot.snake.screen.planner import MovePlanner
+from screenbot.snake.screen.playing.planner import MovePlanner
 from screenbot.snake.screen.profile import SnakeProfile
 from screenbot.snake.solvers.ladder import make_solver, warm_up
 from screenbot.snake.solvers.safe import room
-from screenbot.stages import KeyEvent, NoBoard, Phase, PilotOptions, Plan, Status, Verdict
 
 
 class SnakeCoach:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
+from screenbot.core.stages import Confidence, Mark
 from screenbot.snake.rules import Move
-from screenbot.snake.screen.things import Kind, Thing
-from screenbot.stages import Confidence, Mark
+from screenbot.snake.screen.reading.things import Kind, Thing
 from screenbot.tracking.beam import BEAM
 from screenbot.tracking.ticks import Ticks
 from screenbot.vision.palette import Colour

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from screenbot.control.keys import ARROWS
+from screenbot.core.stages import Game, Mark, Plan
 from screenbot.snake.screen.coach import SnakeCoach, SnakeCritic
 from screenbot.snake.screen.estimate import SnakeEstimate
-from screenbot.snake.screen.explorer import SnakeExplorer
-from screenbot.snake.screen.learn import learn
-from screenbot.snake.screen.pilot import SnakePilot
-from screenbot.snake.screen.planner import MovePlanner
+from screenbot.snake.screen.playing.explorer import SnakeExplorer
+from screenbot.snake.screen.playing.pilot import SnakePilot
+from screenbot.snake.screen.playing.planner import MovePlanner
 from screenbot.snake.screen.profile import SnakeProfile
+from screenbot.snake.screen.reading.learn import learn
+from screenbot.snake.screen.reading.tracker import SnakeTracker
 from screenbot.snake.screen.scenes import simulate
-from screenbot.snake.screen.tracker import SnakeTracker
 from screenbot.snake.solvers.ladder import make_solver, warm_up
-from screenbot.stages import Game, Mark, Plan
 
 
 def adviser(profile: SnakeProfile, solver: str) -> Callable[[SnakeEstimate], Plan]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from screenbot.profile import Profile, Table
+from screenbot.core.profile import Profile, Table
 
 Colours = tuple[Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")], ...]
 

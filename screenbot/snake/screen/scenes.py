@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from screenbot.core.stages import Mark, Scene
 from screenbot.snake.rules import Move, Rules
 from screenbot.snake.simulation import Game, Setup
 from screenbot.snake.solvers.ladder import make_solver
-from screenbot.stages import Mark, Scene
 
 LOOKS = {Mark.BODY: 1, Mark.MOVER: 2, Mark.FOOD: 3}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import pairwise
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Move, Rules
 
 THREAD_TRIES_PER_CELL = 6

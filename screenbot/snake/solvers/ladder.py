@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from screenbot.errors import BadInput
-from screenbot.registry import Ladder, register
+from screenbot.core.errors import BadInput
+from screenbot.core.registry import Ladder, register
 from screenbot.snake.rules import Rules
 from screenbot.snake.solver import Solver
 from screenbot.snake.solvers.learned import Learned

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.snake.rules import Move, Rules, State, step
 from screenbot.snake.solvers.paths import neighbours
 from screenbot.snake.solvers.planner import Planner

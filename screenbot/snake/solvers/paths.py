@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Move, Rules, State, safe_moves
 from screenbot.snake.solvers.planner import Planner
 from screenbot.snake.solvers.simple import towards_food

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import Move, Rules, State, safe_moves
 
 

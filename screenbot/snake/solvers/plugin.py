@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from screenbot import plugins
-from screenbot.errors import BadInput
+from screenbot.core import plugins
+from screenbot.core.errors import BadInput
 from screenbot.snake.rules import Move, Rules, State
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Move, Rules, State, follow, step
 from screenbot.snake.solvers.paths import (
     Path,

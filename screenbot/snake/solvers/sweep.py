@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import Move, Rules, State, safe_moves
 from screenbot.snake.solvers.cycle import Cycle, find_cycle
 from screenbot.snake.solvers.safe import Safe

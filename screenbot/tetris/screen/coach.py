@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from screenbot.devices import Frame
-from screenbot.stages import KeyEvent, NoBoard, PilotOptions, Plan, Status, Verdict
+from screenbot.core.devices import Frame
+from screenbot.core.stages import KeyEvent, NoBoard, PilotOptions, Plan, Status, Verdict
 from screenbot.tetris import Action, Piece, make_solver
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import USUAL_KEYS

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from screenbot.stages import Confidence, Mark
+from screenbot.core.stages import Confidence, Mark
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.well import Pose, Well
 

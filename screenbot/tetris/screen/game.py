@@ -1,6 +1,6 @@
 """Tetris, as a row of the table of games."""
 
-from screenbot.stages import Game, Mark
+from screenbot.core.stages import Game, Mark
 from screenbot.tetris.screen.coach import Adviser, TetrisCoach, TetrisCritic
 from screenbot.tetris.screen.keys import HALF_TURN, USUAL_KEYS
 from screenbot.tetris.screen.playing.pilot import TetrisPilot

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from screenbot.geometry import Box
-from screenbot.profile import ANY_CASE, Profile, Table
+from screenbot.core.geometry import Box
+from screenbot.core.profile import ANY_CASE, Profile, Table
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.reading.colours import SIDE
 from screenbot.tetris.screen.shapes import SHAPES

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import count
 
-from screenbot.errors import BadInput
-from screenbot.stages import Mark, Scene
+from screenbot.core.errors import BadInput
+from screenbot.core.stages import Mark, Scene
 from screenbot.tetris import GUIDELINE, Game, make_solver, placements
 
 LOOKS = {Mark.SOLID: 1, Mark.MOVER: 2}

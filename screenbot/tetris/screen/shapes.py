@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.tetris.pieces import Piece, quarter_turns
 
 

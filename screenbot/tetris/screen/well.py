@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.shapes import FAMILIES, SHAPES, Shape
 

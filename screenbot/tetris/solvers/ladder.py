@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from screenbot.errors import BadInput
-from screenbot.registry import Ladder, register
+from screenbot.core.errors import BadInput
+from screenbot.core.registry import Ladder, register
 from screenbot.tetris.board import Board
 from screenbot.tetris.kernels import attack, dig, survival
 from screenbot.tetris.pieces import Piece

@@ -1,7 +1,7 @@
 """A user's own solver, named as `module:name`."""
 
-from screenbot import plugins
-from screenbot.errors import BadInput
+from screenbot.core import plugins
+from screenbot.core.errors import BadInput
 from screenbot.tetris.rules import Rules, State
 from screenbot.tetris.solvers.base import Picker
 from screenbot.tetris.solvers.roots import Roots

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.rules import (
     GUIDELINE,

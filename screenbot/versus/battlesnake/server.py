@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from screenbot.errors import BadInput, ScreenbotError
+from screenbot.core.errors import BadInput, ScreenbotError
 from screenbot.versus.battlesnake import wire
 from screenbot.versus.battlesnake.pacing import Pacer
 from screenbot.versus.battlesnake.thinkers import Thinkers

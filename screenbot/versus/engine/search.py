@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Move
 from screenbot.versus.engine import kernel, layout
 from screenbot.versus.engine.bitboard import WIDE

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.versus.engine.layout import Feature, Situation
 
 SHIPPED = Path(__file__).with_name("weights.json")

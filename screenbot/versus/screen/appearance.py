@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.tracking.beam import CellCosts
 from screenbot.vision.background import Foreground
 from screenbot.vision.palette import to_hex

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
+from screenbot.core.stages import Confidence, Mark
 from screenbot.snake.rules import Move
 from screenbot.snake.screen.torus import spans
-from screenbot.stages import Confidence, Mark
 from screenbot.versus.picture import picture
 from screenbot.versus.rules import Board, Rules
 

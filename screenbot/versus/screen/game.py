@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from screenbot.control.keys import ARROWS
-from screenbot.stages import Game, Mark, Plan
+from screenbot.core.stages import Game, Mark, Plan
 from screenbot.versus.screen.estimate import VersusEstimate
 from screenbot.versus.screen.learn import learn
 from screenbot.versus.screen.pilot import VersusPilot

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from screenbot.devices import Frame, Image
-from screenbot.errors import Unsure
-from screenbot.stages import Correction
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import Unsure
+from screenbot.core.stages import Correction
 from screenbot.versus.screen.estimate import VersusEstimate
 from screenbot.versus.screen.profile import Looks, VersusProfile
 from screenbot.versus.screen.tracker import VersusTracker

@@ -7,7 +7,7 @@ so its cheapest fate is chosen by itself, and the beam decides between numbers o
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.screen.torus import Torus
 from screenbot.tracking.beam import Estimate, Rendering
 from screenbot.versus.rules import Board, Rules, Snake, step

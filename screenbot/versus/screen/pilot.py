@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from screenbot.control.keys import KeyFinder, layouts_of
 from screenbot.control.lifecycle import LifeCycle
+from screenbot.core.stages import Cause, KeyEvent, Loss, NoBoard, Phase, PilotOptions, Plan, Status
 from screenbot.snake.rules import MOVES, Move
-from screenbot.stages import Cause, KeyEvent, Loss, NoBoard, Phase, PilotOptions, Plan, Status
 from screenbot.tracking.ticks import TickEstimator
 from screenbot.versus.rules import Board, Rules, safe_moves
 from screenbot.versus.screen.estimate import VersusEstimate

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from screenbot.profile import Profile, Table
+from screenbot.core.profile import Profile, Table
 
 
 class GameRules(Table):

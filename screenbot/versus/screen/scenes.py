@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from screenbot.stages import Scene
+from screenbot.core.stages import Scene
 from screenbot.versus.match import NAMES, START_LENGTH, Match, Setup
 from screenbot.versus.picture import picture
 from screenbot.versus.solver import decide_at_depth

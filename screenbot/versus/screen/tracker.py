@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Cell
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Cell
+from screenbot.core.stages import Confidence, NoBoard
 from screenbot.snake.screen.torus import Torus, crosses_edge
-from screenbot.stages import Confidence, NoBoard
 from screenbot.tracking.beam import BEAM, BeamTracker
 from screenbot.versus.rules import FULL_HEALTH, Board, Rules, Snake
 from screenbot.versus.screen.appearance import HueCosts, hue_costs

@@ -1,7 +1,7 @@
 """Why the snakes have stopped. A game's last step is seldom drawn, so the one before must tell."""
 
+from screenbot.core.stages import Phase
 from screenbot.snake.rules import Move
-from screenbot.stages import Phase
 from screenbot.versus.rules import Board, Rules, safe_moves
 from screenbot.versus.solvers.one_move import is_unopposed
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from screenbot import plugins
-from screenbot.errors import BadInput
-from screenbot.registry import Ladder, register
+from screenbot.core import plugins
+from screenbot.core.errors import BadInput
+from screenbot.core.registry import Ladder, register
 from screenbot.snake.rules import Move
 from screenbot.versus.match import Match, Setup
 from screenbot.versus.rules import Board, Rules

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.versus.rules import Board, Rules
 
 LENGTH_WORTH = 4  # in cells of territory

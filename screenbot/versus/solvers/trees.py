@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
 from itertools import count, product
 
-from screenbot.errors import BadInput
+from screenbot.core.errors import BadInput
 from screenbot.snake.rules import Move
 from screenbot.versus.rules import Board, Rules, options, step
 from screenbot.versus.solver import Choice

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Image
-from screenbot.stages import Bounds
+from screenbot.core.devices import Image
+from screenbot.core.stages import Bounds
 from screenbot.vision.locate.pixels import Floats, Plane, difference, steps_across, steps_down
 
 FAINTEST_CHANGE = 14  # levels of 255; anything less may be noise

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from screenbot.geometry import Box, Grid
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.locate.evidence import Evidence
 from screenbot.vision.locate.extent import Extent
 from screenbot.vision.locate.lattice import Fit

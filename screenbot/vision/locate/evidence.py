@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.stages import Bounds
+from screenbot.core.devices import Frame, Image
+from screenbot.core.stages import Bounds
 from screenbot.vision.locate.blobs import Blob, changes_between, tiles_on
 from screenbot.vision.locate.pixels import Floats, Plane, median_picture, steps_across, steps_down
 

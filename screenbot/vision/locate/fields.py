@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from screenbot.stages import Bounds
+from screenbot.core.stages import Bounds
 from screenbot.vision.locate.blobs import longer_side, things_on
 from screenbot.vision.locate.evidence import Blobs, Evidence
 from screenbot.vision.locate.pixels import Plane, column_means

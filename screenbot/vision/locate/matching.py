@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Box
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Box
 from screenbot.vision.locate.pixels import steps_across, steps_down
 
 BOLD = 12  # edges count alike from this contrast on, so a dimmed board still matches

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 
 BAND_ROWS = 64
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from screenbot.geometry import Box, Grid
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.locate.borders import borders_along
 from screenbot.vision.locate.candidate import Candidate, candidate_of
 from screenbot.vision.locate.evidence import Evidence

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.cells import cell_patches
 from screenbot.vision.locate.evidence import Evidence
 from screenbot.vision.locate.pixels import Floats, Indexes, Plane, ramp, sampled, smoothed

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Board
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board
 from screenbot.snake.screen.profile import SnakeProfile
 
 CELL, MARGIN = 12, 12

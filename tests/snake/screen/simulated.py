@@ -4,9 +4,9 @@ import random
 from dataclasses import dataclass, field, replace
 
 from screenbot.control.keys import ARROWS
+from screenbot.core.stages import PilotOptions
 from screenbot.loop.player import Player
 from screenbot.snake.screen.game import GAME
-from screenbot.stages import PilotOptions
 from tests.snake.screen.painting import Look, paint, profile_of
 from tests.support.fakes import FakeClock, FakeKeyboard
 from tests.support.faults import Faults, faulty_devices

@@ -3,14 +3,14 @@
 import pytest
 
 from screenbot.control.keys import ARROWS, LETTERS
-from screenbot.errors import Unsure
-from screenbot.geometry import Grid
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Grid
+from screenbot.core.profile import Board
 from screenbot.loop import exploration, session
 from screenbot.loop.scoreboard import Scoreboard
 from screenbot.loop.session import Request, Session
-from screenbot.profile import Board
-from screenbot.snake.screen.explorer import SnakeExplorer
 from screenbot.snake.screen.game import GAME
+from screenbot.snake.screen.playing.explorer import SnakeExplorer
 from screenbot.snake.screen.profile import SnakeProfile
 from tests.snake.screen.clips import COLS, ROWS, Scene
 from tests.snake.screen.painting import LOOKS, paint, profile_of

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.stages import Correction, Mark
 from screenbot.snake.screen.game import GAME
-from screenbot.stages import Correction, Mark
 from tests.snake.screen.clips import COLS, OPENING, ROWS, Scene, calibrated
 from tests.snake.screen.painting import LOOKS, Look, paint, profile_of, write
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.snake.screen.meals import SETTLING_STEPS, MealCounter
-from screenbot.snake.screen.things import Kind, Thing
+from screenbot.snake.screen.reading.meals import SETTLING_STEPS, MealCounter
+from screenbot.snake.screen.reading.things import Kind, Thing
 
 
 def item(number, odds=2.0):

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from screenbot.control.keys import ARROWS, LETTERS
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
+from screenbot.core.stages import Phase
 from screenbot.loop.player import Player
 from screenbot.snake.screen.game import GAME
 from screenbot.snake.screen.profile import Timing
-from screenbot.stages import Phase
 from tests.snake.screen.painting import LOOKS, Look
 from tests.snake.screen.simulated import Habits, game_and_player
 from tests.support.fakes import devices_of

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from screenbot.snake.rules import Move
+from screenbot.snake.screen.playing.rule_estimator import RuleEstimator
 from screenbot.snake.screen.profile import GameRules
-from screenbot.snake.screen.rule_estimator import RuleEstimator
 from tests.snake.screen.clips import COLS, ROWS, under_way
 
 

@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
+from screenbot.core.stages import NoBoard, PilotOptions
 from screenbot.snake.rules import Move
 from screenbot.snake.screen.game import GAME
-from screenbot.stages import NoBoard, PilotOptions
 from tests.snake.screen.clips import COLS, ROWS, Scene, calibrated, folded, under_way
 from tests.snake.screen.painting import CELL, LOOKS, MARGIN, Look, paint, profile_of, write
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.tetris import NO_KICKS, SRS, Piece, Position
 from screenbot.tetris.screen.keys import USUAL_KEYS
 from tests.support.fakes import FakeKeyboard

@@ -1,8 +1,8 @@
 """Calibrating on a simulated Tetris, and playing it through the real loop."""
 
+from screenbot.core.profile import Board
+from screenbot.core.stages import PilotOptions
 from screenbot.loop.player import Player
-from screenbot.profile import Board
-from screenbot.stages import PilotOptions
 from screenbot.tetris.screen.game import GAME
 from screenbot.tetris.screen.profile import TetrisProfile
 from tests.support.fakes import FakeClock, FakeGuard

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from screenbot.stages import PilotOptions
+from screenbot.core.stages import PilotOptions
 from screenbot.storage.profiles import load_profile, save_profile
 from screenbot.tetris import SRS, Action
 from screenbot.tetris.screen.keys import USUAL_KEYS

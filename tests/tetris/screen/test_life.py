@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from screenbot.stages import Phase
+from screenbot.core.stages import Phase
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.playing.life import LifeJudge
 from screenbot.tetris.screen.well import Well

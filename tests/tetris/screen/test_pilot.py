@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from screenbot.stages import Phase, PilotOptions
+from screenbot.core.stages import Phase, PilotOptions
 from screenbot.tetris.screen.keys import USUAL_KEYS
 from tests.support.faults import Faults
 from tests.tetris.screen.simulated import Quirks, without

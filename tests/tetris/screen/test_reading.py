@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from screenbot.devices import Frame
-from screenbot.errors import Unsure
-from screenbot.geometry import Box, Grid
-from screenbot.profile import Board
-from screenbot.stages import Correction, Mark, NoBoard
+from screenbot.core.devices import Frame
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.profile import Board
+from screenbot.core.stages import Correction, Mark, NoBoard
 from screenbot.tetris.screen.game import GAME
 from screenbot.tetris.screen.profile import TetrisProfile
 from screenbot.tetris.screen.reading.alignment import aligned

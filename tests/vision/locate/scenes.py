@@ -6,8 +6,8 @@ from itertools import product
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 
 SCREEN = (900, 640)
 GROUNDS = ("flat", "lines", "checker", "dots", "gradient")

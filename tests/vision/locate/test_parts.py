@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screenbot.devices import Frame
+from screenbot.core.devices import Frame
 from screenbot.vision.locate import changes_between, frames_in_play, is_in_place, place_of
 from screenbot.vision.locate.pixels import median_picture
 from screenbot.vision.locate.rhythm import Rhythm

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.vision.locate import Evidence, Sizes, find_boards
 from tests.vision.locate.scenes import Scene, error_of, random_scene
 

@@ -11,7 +11,7 @@ A swap leaves the body on a cycle, so no choice made here can lose the game.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Move, Rules, State, follow
 from screenbot.snake.solvers.cycle import find_cycle
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.geometry import Cell
+from screenbot.core.geometry import Cell
 from screenbot.snake.rules import MOVES, Rules
 from screenbot.snake.solvers.cycle import Cycle, Square, find_cycle, squares
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from screenbot import tetris
-from screenbot.goals import SPRINT, SURVIVE
-from screenbot.stages import PilotOptions, Plan
+from screenbot.core.goals import SPRINT, SURVIVE
+from screenbot.core.stages import PilotOptions, Plan
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import DROPS, TURNS

@@ -7,7 +7,7 @@ from itertools import count
 from screenbot.control.frame_clock import FRAME, FrameClock
 from screenbot.control.key_map import SILENT, KeyMap
 from screenbot.control.scheduler import KeyScheduler
-from screenbot.stages import KeyEvent
+from screenbot.core.stages import KeyEvent
 from screenbot.tetris import Action
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import HALF_TURN, SHIFTS

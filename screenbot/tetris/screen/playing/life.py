@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from screenbot.goals import DIG
-from screenbot.stages import NoBoard, Phase
+from screenbot.core.goals import DIG
+from screenbot.core.stages import NoBoard, Phase
 from screenbot.tetris.screen.estimate import TetrisEstimate
 
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from screenbot.stages import Cause, Loss
+from screenbot.core.stages import Cause, Loss
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import QUARTERS, SHIFTS
 

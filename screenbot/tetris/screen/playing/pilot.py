@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from screenbot.control.key_map import GIVEN
-from screenbot.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, Status
+from screenbot.core.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, Status
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import DROPS, TURNS, USUAL_KEYS
 from screenbot.tetris.screen.playing.controller import PieceController

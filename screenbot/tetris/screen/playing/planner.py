@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from screenbot import tetris
-from screenbot.stages import Plan
+from screenbot.core.stages import Plan
 from screenbot.tetris import Action, Board, Piece, Placement, Reach, Spin, State
 from screenbot.tetris.screen.keys import QUARTERS
 from screenbot.tetris.screen.playing.rule_estimator import RuleEstimator, position_of

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from screenbot.control.frame_clock import FRAME
-from screenbot.stages import Plan
+from screenbot.core.stages import Plan
 from screenbot.tetris import Action, Piece
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.playing.keypad import Keypad

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from screenbot.devices import Frame
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame
+from screenbot.core.geometry import Box, Grid
 from screenbot.tetris.screen.reading.colours import MIDDLE, differences, patches_of
 from screenbot.tetris.screen.well import PIECE_CELLS
 from screenbot.vision.locate.pixels import difference, median_picture

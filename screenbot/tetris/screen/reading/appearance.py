@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 from screenbot.tetris.screen.reading.background import guess_under
 from screenbot.tetris.screen.reading.colours import (
     MIDDLE,

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 from screenbot.tetris.screen.reading.colours import (
     SAME_TINT,
     SIDE,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from screenbot.devices import Image
-from screenbot.stages import NoBoard
+from screenbot.core.devices import Image
+from screenbot.core.stages import NoBoard
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import Cells, TetrisAppearance
 from screenbot.tetris.screen.reading.costs import SteadinessFilter, TetrisCosts, costs_of

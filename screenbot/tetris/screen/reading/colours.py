@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Grid
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Grid
 from screenbot.vision.cells import board_image
 
 SIDE = 6

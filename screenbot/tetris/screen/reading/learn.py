@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from screenbot.devices import Frame, Image
-from screenbot.errors import Unsure
-from screenbot.geometry import Grid
-from screenbot.profile import Board
-from screenbot.stages import Correction, Mark
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Grid
+from screenbot.core.profile import Board
+from screenbot.core.stages import Correction, Mark
 from screenbot.tetris.board import MAX_COLUMNS, MAX_ROWS, MIN_COLUMNS, MIN_ROWS
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.profile import TetrisProfile

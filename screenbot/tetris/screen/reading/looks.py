@@ -4,7 +4,7 @@ import base64
 
 import numpy as np
 
-from screenbot.devices import Image
+from screenbot.core.devices import Image
 from screenbot.tetris.screen.profile import GUESSED, Looks
 from screenbot.tetris.screen.reading.appearance import NOISE, TetrisAppearance
 from screenbot.tetris.screen.reading.colours import RIM_WEIGHT, SIDE, Floats, differences

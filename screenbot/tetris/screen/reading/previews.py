@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Box, Grid
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Box, Grid
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.reading.colours import Floats
 from screenbot.tetris.screen.shapes import SHAPES, Shape

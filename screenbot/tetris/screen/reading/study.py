@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from screenbot.devices import Image
-from screenbot.errors import Unsure
+from screenbot.core.devices import Image
+from screenbot.core.errors import Unsure
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.reading.appearance import TetrisAppearance
 from screenbot.tetris.screen.reading.background import (

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from screenbot.devices import Frame, Image
-from screenbot.geometry import Box
-from screenbot.profile import Area
+from screenbot.core.devices import Frame, Image
+from screenbot.core.geometry import Box
+from screenbot.core.profile import Area
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.profile import TetrisProfile

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from screenbot.devices import Frame, Image
-from screenbot.errors import Unsure
-from screenbot.geometry import Box, Grid
-from screenbot.stages import NoBoard
+from screenbot.core.devices import Frame, Image
+from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Box, Grid
+from screenbot.core.stages import NoBoard
 from screenbot.tetris.pieces import Piece
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.keys import usual_meanings

@@ -1,0 +1,1 @@
+"""`screenbot demo`: its options, its work and its film."""

@@ -1,0 +1,1 @@
+"""Tetris's own commands."""

@@ -1,0 +1,1 @@
+"""The commands for snakes that play each other."""

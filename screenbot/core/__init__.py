@@ -1,0 +1,1 @@
+"""What every stage shares: the types that pass between them, errors, and solvers by name."""

@@ -1,0 +1,1 @@
+"""The programs that screenbot starts, none of which outlives it."""

@@ -1,0 +1,1 @@
+"""The calls that differ between X11, Windows and macOS."""

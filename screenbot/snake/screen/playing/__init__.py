@@ -1,0 +1,1 @@
+"""From estimates of a Snake game to keys."""

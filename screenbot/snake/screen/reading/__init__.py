@@ -1,0 +1,1 @@
+"""From frames to estimates of a Snake game."""
