@@ -177,7 +177,7 @@ def _as_flag(numbers: Sequence[float] | None, between: str) -> str | None:
     """So that they are checked as the command line's are."""
     if numbers is None or isinstance(numbers, str):
         return numbers
-    return between.join(f"{number:g}" for number in numbers)
+    return between.join(f"{number:.12g}" for number in numbers)
 
 
 def _path(place: Location | None) -> Path | None:

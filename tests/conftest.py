@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,11 @@ from hypothesis import HealthCheck, settings
 # This program types, so no test may find the user's display.
 for name in ("DISPLAY", "WAYLAND_DISPLAY"):
     os.environ.pop(name, None)
+os.environ["SCREENBOT_NO_DISPLAY"] = "1"
+
+# These drive an X display throughout.
+X11_ONLY = ["desktop/test_real_display.py", "calibrate/test_real_window.py"]
+collect_ignore = [] if sys.platform == "linux" else X11_ONLY
 
 settings.register_profile(
     "seeded",
@@ -17,6 +23,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("linux") and sys.platform != "linux":
+        pytest.skip("it is about Linux")
 
 
 @pytest.fixture(scope="session")
@@ -56,6 +67,6 @@ def command(monkeypatch, capsys):
 def user_folders(tmp_path_factory):
     """Keeps the user's own profiles and saved losses out of reach."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
             patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
         yield

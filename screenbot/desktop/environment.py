@@ -14,7 +14,10 @@ def uses_x11() -> bool:
 
 
 def has_display() -> bool:
-    return not uses_x11() or bool(os.environ.get("DISPLAY"))
+    """Windows and macOS have no variable to remove, so tests set one to keep off the desktop."""
+    if uses_x11():
+        return bool(os.environ.get("DISPLAY"))
+    return not os.environ.get("SCREENBOT_NO_DISPLAY")
 
 
 def on_wayland() -> bool:

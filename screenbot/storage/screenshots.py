@@ -120,9 +120,8 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _video_frames(path: Path) -> Iterator[Frame]:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own message says it better
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     # An absolute path cannot be taken for one of FFmpeg's network protocols.
-    video = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    video = cv2.VideoCapture(str(path.resolve()))
     try:
         _check_size(path, video.get(cv2.CAP_PROP_FRAME_WIDTH), video.get(cv2.CAP_PROP_FRAME_HEIGHT))
         for number in count():

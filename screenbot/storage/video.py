@@ -118,7 +118,7 @@ class _Encoder:
         import av  # it is slow to load, and most runs make no video
 
         codec, pixels = CODECS[path.suffix.lower()]
-        self._is_gif, self._frames = codec == "gif", 0
+        self._is_gif, self._ticks = codec == "gif", 0
         scale = min(1, LONGEST_GIF_SIDE / max(width, height)) if self._is_gif else 1
         width, height = (max(2, int(side * scale) & ~1) for side in (width, height))  # even
         self.size, self._video = (width, height), av.open(str(path), "w")
@@ -133,9 +133,11 @@ class _Encoder:
             frame = self._frame_of(self._indexed(image), format="pal8")  # type: ignore[arg-type]
         else:
             frame = self._frame_of(image, format="bgr24")
-        for _ in range(ticks):
-            frame.pts, self._frames = self._frames, self._frames + 1
-            self._video.mux(self._stream.encode(frame))
+        for length in [ticks] if self._is_gif else [1] * ticks:  # a GIF's frames can last long
+            frame.pts, self._ticks = self._ticks, self._ticks + length
+            for packet in self._stream.encode(frame):
+                packet.duration = length
+                self._video.mux(packet)
 
     def _indexed(self, image: Image) -> tuple[Image, Image]:
         """With its own palette, in ARGB. FFmpeg's fixed one would dither flat colours."""

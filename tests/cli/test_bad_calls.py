@@ -54,7 +54,8 @@ def test_a_missing_display_is_a_message_and_no_crash(command, toy, call):
 
 
 def test_profiles_lists_the_users_own_and_names_a_broken_one(command, toy, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    for name in ("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
     save_profile(PROFILE, user_folder() / "Mine.toml")
     (user_folder() / "broken.toml").write_text("[")
     rows = {row["name"]: row for row in json.loads(command("profiles", "--json")[1])}

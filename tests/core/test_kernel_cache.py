@@ -5,6 +5,8 @@ import pytest
 
 from screenbot.core import kernel_cache
 
+pytestmark = pytest.mark.linux
+
 
 @pytest.fixture
 def writable_only(monkeypatch):

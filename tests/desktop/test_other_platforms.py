@@ -267,3 +267,10 @@ def test_the_windows_overlay_takes_no_input_and_frees_its_regions():
 
     user32.CreateWindowExW.return_value = None
     assert win32_overlay.Win32Overlay.open(user32, gdi32, Box(0, 0, 8, 6), (1, 2, 3)) is None
+
+
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+def test_tests_cannot_reach_the_desktop_on_any_system(monkeypatch, platform):
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(ScreenbotError, match="no display"), session.open_desktop(dry_run=False):
+        pytest.fail("the desktop was opened")

@@ -71,6 +71,7 @@ def test_a_stale_display_variable_gives_a_hidden_display(monkeypatch):
         assert not display.visible
 
 
+@pytest.mark.linux
 def test_with_no_server_installed_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(ScreenbotError, match="apt install xvfb"), private_display():

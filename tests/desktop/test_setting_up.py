@@ -27,6 +27,7 @@ entries = st.builds(xauthority.Entry, st.integers(0, 65535), fields, fields, fie
         ({"DISPLAY": "not a display"}, "Cannot open the display 'not a display'"),
     ],
 )
+@pytest.mark.linux
 def test_a_missing_display_is_explained(monkeypatch, variables, cause):
     monkeypatch.delenv("XDG_SESSION_TYPE", raising=False)
     for name, value in variables.items():

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ MARKUP = "</script><img src=x onerror=alert(1)><b>$data"
 
 @pytest.fixture(scope="module")
 def lost_game(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("explain") / "<b>lost"
+    folder = tmp_path_factory.mktemp("explain") / ("lost" if sys.platform == "win32" else "<b>lost")
     game, player = game_and_player(Habits(cols=8, rows=6, growth=3))
     request = Request(player.profile, options=PilotOptions("bfs"), games=1, record=folder)
     Session(request, devices_of(game, game.clock), Scoreboard("snake"), print).run()

@@ -4,11 +4,9 @@ import shutil
 from contextlib import closing, contextmanager
 
 import pytest
-from Xlib import XK, X, Xatom
 
 from screenbot.desktop.programs.private_display import private_display
 from screenbot.desktop.programs.processes import wait_until
-from screenbot.desktop.systems.x11 import connect
 
 PATIENCE_SECONDS = 120  # enough for a first compile on a busy machine
 
@@ -34,11 +32,15 @@ class Bystander:
     """Another program on the display: it opens windows, and sees which keys are down."""
 
     def __init__(self):
+        from screenbot.desktop.systems.x11 import connect  # only Linux has Xlib
+
         self.display = connect()
         self.root = self.display.screen().root
         self._presses = []
 
     def open_window(self, box, kind="game", colour=0x204060):
+        from Xlib import X, Xatom
+
         window = self.root.create_window(
             *box.pixels(), 0, X.CopyFromParent, background_pixel=colour, event_mask=X.KeyPressMask
         )
@@ -49,6 +51,8 @@ class Bystander:
         return window
 
     def focus(self, window):
+        from Xlib import X
+
         def has_focus():
             window.set_input_focus(X.RevertToParent, X.CurrentTime)
             return self.display.get_input_focus().focus == window
@@ -60,6 +64,8 @@ class Bystander:
         self.display.sync()
 
     def code_of(self, keysym_name):
+        from Xlib import XK
+
         return self.display.keysym_to_keycode(XK.string_to_keysym(keysym_name))
 
     def keys_down(self):
@@ -68,6 +74,8 @@ class Bystander:
 
     def presses(self):
         """The code of every key that its windows have been sent."""
+        from Xlib import X
+
         self.display.sync()
         while self.display.pending_events():
             if (event := self.display.next_event()).type == X.KeyPress:
