@@ -40,7 +40,7 @@ def result_of(done):
 
 
 @pytest.mark.browser
-def test_with_no_display_snake_is_played_unaided_and_leaves_a_gif(demo, tmp_path):
+def test_with_no_display_snake_is_played_and_leaves_a_gif(demo, tmp_path):
     done = demo("snake --page seed=1,cols=8,rows=8,wrap=1,tick_ms=160 --score 5 --json")
     result = result_of(done)
     assert (result["game"], result["ended_by"]) == ("snake", "stopped")

@@ -4,8 +4,9 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import nullcontext
 from types import SimpleNamespace
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import pytest
 
@@ -119,7 +120,7 @@ def polled(request, monkeypatch):
         GetSystemMetrics=lambda _: 0,
         GetCursorPos=cursor,
     )
-    quartz = Mock(
+    quartz = MagicMock(
         CGEventSourceKeyState=lambda _, code: is_down(code),
         CGEventSourceButtonState=lambda _, number: number == 0 and "button" in down,
         CGEventGetLocation=lambda _: SimpleNamespace(x=-30.0, y=40.0),
@@ -129,6 +130,7 @@ def polled(request, monkeypatch):
     monkeypatch.setattr(sys, "platform", request.param)
     monkeypatch.setitem(sys.modules, "pyautogui", gui)
     monkeypatch.setitem(sys.modules, "Quartz", quartz)
+    monkeypatch.setitem(sys.modules, "objc", SimpleNamespace(autorelease_pool=nullcontext))
     monkeypatch.setattr(win32, "library", lambda _: user32)
     state = win32.Win32Input(user32) if request.param == "win32" else macos.MacInput(quartz)
     return SimpleNamespace(down=down, state=state, sender=KeySender(), quartz=quartz, user32=user32)
