@@ -37,14 +37,20 @@ class _Change:
 
     moment: Moment
     rows: NDArray[np.intp] | None = None
+    """None if the frame is whole, as it is once the board has moved."""
 
     @property
     def size(self) -> int:
         return 0 if self.moment.frame is None else self.moment.frame.image.nbytes
 
-    def apply(self, image: Image) -> None:
-        if self.moment.frame is not None:
-            image[self.rows] = self.moment.frame.image
+    def applied(self, image: Image) -> Image:
+        """`image` is the frame before, and may be written over."""
+        if (frame := self.moment.frame) is None:
+            return image
+        if self.rows is None:
+            return frame.image.copy()
+        image[self.rows] = frame.image
+        return image
 
 
 class LastSeconds:
@@ -68,7 +74,7 @@ class LastSeconds:
             self._bytes > MAX_BYTES and len(self._changes) > 1
         ):
             change = self._changes.popleft()
-            change.apply(self._oldest)
+            self._oldest = change.applied(self._oldest)
             self._bytes -= change.size
         busy = self._saver is not None and self._saver.is_alive()
         if moment.life_ended and moment.status.phase is Phase.LOST and not busy:
@@ -82,14 +88,11 @@ class LastSeconds:
 
     def _remember(self, moment: Moment) -> None:
         frame, change = moment.frame, _Change(moment)
-        if frame is not None:
-            if self._newest is None or frame.box != self._newest.box:
-                self._changes.clear()
-                self._bytes, self._oldest, self._newest = 0, frame.image.copy(), frame
+        if frame is not None and self._newest is not None and frame.box == self._newest.box:
             difference = cv2.absdiff(frame.image, self._newest.image)
             rows = np.flatnonzero(difference.reshape(len(difference), -1).max(axis=1))
             change = _Change(replace(moment, frame=replace(frame, image=frame.image[rows])), rows)
-            self._newest = frame
+        self._newest = frame or self._newest
         self._changes.append(change)
         self._bytes += change.size
 
@@ -116,6 +119,6 @@ class LastSeconds:
 def _rebuilt(image: Image, changes: list[_Change]) -> Iterator[Moment]:
     """Whole frames again, each valid only until the next is asked for."""
     for change in changes:
-        change.apply(image)
+        image = change.applied(image)
         frame = change.moment.frame
         yield replace(change.moment, frame=frame and replace(frame, image=image))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from screenbot import BadInput, replay
+from screenbot.core.devices import Frame
 from screenbot.core.geometry import Box
 from screenbot.core.stages import KeyEvent, Moment, NoBoard, Phase, Status
 from screenbot.storage import background, last_seconds
@@ -107,6 +108,17 @@ def test_only_the_last_seconds_of_a_loss_are_kept_and_they_are_exact(tmp_path):
     frames = list(recorded_frames(next(tmp_path.iterdir())))
     wanted = [moment(time).frame.image for time in range(13, 20)]
     assert np.array_equal([frame.image for frame in frames], wanted)
+
+
+@pytest.mark.parametrize("moved_at", [10, 17])
+def test_a_board_that_shakes_at_the_end_keeps_its_last_seconds(tmp_path, moved_at):
+    shaken = PROFILE.moved_to(replace(PROFILE.grid.box, left=PROFILE.grid.box.left + 3))
+    moments = [moment(time, PROFILE if time < moved_at else shaken) for time in range(20)]
+    lose(tmp_path, moments)
+    frames = [each for each in recorded_frames(next(tmp_path.iterdir())) if isinstance(each, Frame)]
+    for frame, wanted in zip(frames, moments[13:], strict=True):
+        assert frame.origin == wanted.frame.origin
+        assert np.array_equal(frame.image, wanted.frame.image)
 
 
 def test_old_losses_make_way_but_other_files_stay(tmp_path, monkeypatch):
