@@ -22,6 +22,13 @@ def test_wrap_is_believed_only_when_seen():
     assert GAME.learn(Scene().film("^" * 8), PROFILE, ()).rules.wrap
 
 
+def test_food_across_the_edge_from_a_crash_is_no_proof_of_wrap():
+    scene = Scene(LOOKS["one colour"])
+    frames = scene.film("^" * 4)
+    frames.append(paint(scene.look, COLS, ROWS, scene.body[:-1], [scene.food[0], (4, ROWS - 1)]))
+    assert GAME.learn(frames, PROFILE, ()).rules.wrap is None
+
+
 def test_a_short_run_between_a_reload_and_a_banner_is_enough():
     run = Scene(LOOKS["marked"]).film(">>>")
     blank, dimmed = Frame(np.full_like(run[0].image, 255)), Frame(run[-1].image // 3)

@@ -9,7 +9,7 @@ from screenbot.core.devices import Frame
 from screenbot.core.stages import NoBoard, PilotOptions
 from screenbot.snake.rules import Move
 from screenbot.snake.screen.game import GAME
-from tests.snake.screen.clips import COLS, ROWS, Scene, calibrated, folded, under_way
+from tests.snake.screen.clips import COLS, OPENING, ROWS, Scene, calibrated, folded, under_way
 from tests.snake.screen.painting import CELL, LOOKS, MARGIN, Look, paint, profile_of, write
 
 WALL = tuple((col, 11) for col in range(5, 11))
@@ -151,6 +151,29 @@ def test_a_block_that_appears_with_a_meal_is_a_wall_at_once():
         tracker.read(scene.move(way))
     scene.walls = ((1, 7),)
     assert tracker.read(scene.move("<")).as_json() == scene.truth()
+
+
+def heads_in_real_time(look, frames):
+    """The head as read at the end of each tick, which is drawn eight times."""
+    tracker = GAME.tracker(calibrated(look))
+    for tick, frame in enumerate(frames):
+        seen = [tracker.read(Frame(frame.image, (tick + n / 8) / 5)) for n in range(8)]
+        yield seen[-1].body[0]
+
+
+@pytest.mark.parametrize(("down", "new"), [(3, (4, 11)), (4, (4, 0))], ids=["ahead", "far edge"])
+def test_new_food_like_the_snake_is_not_taken_for_its_next_step(down, new):
+    scene = Scene(LOOKS["one colour"], food=[(8, 4), (4, 7 + down), new])
+    frames = scene.film(OPENING + "v" * down + "<<")
+    assert list(heads_in_real_time(scene.look, frames))[-3:] == scene.body[2::-1]
+
+
+def test_a_false_step_is_taken_back_when_the_snake_goes_on_elsewhere():
+    scene = Scene(food=[(8, 4), (4, 10), (4, 11)])
+    frames = scene.film(OPENING + "vv")
+    scene.look = Look(food=scene.look.body)  # so the next meal looks like a step of two cells
+    frames += map(scene.move, "v<<")
+    assert list(heads_in_real_time(Look(), frames))[-1] == scene.body[0]
 
 
 def test_a_wall_that_the_snake_passes_over_was_only_a_picture():

@@ -63,6 +63,11 @@ class _Reading:
         )
 
     @property
+    def wraps(self) -> bool:
+        """Whether a step across an edge was borne out by the next. Food there can pass for one."""
+        return any(len(b.moves) > 1 and crosses_edge(*b.path[1:3]) for _, b in self.steps)
+
+    @property
     def is_convincing(self) -> bool:
         moves = sum(max(1, b.steps - a.steps) for a, b in self.steps)
         enough = self.clean_steps >= max(ENOUGH_STEPS, CLEAN_SHARE * moves)
@@ -96,8 +101,7 @@ def learn(
                 raise
             profile = _from_still(frames[0], profile)
     else:
-        wraps = any(b.moves and crosses_edge(*b.path[:2]) for _, b in reading.steps)
-        wrap = True if wraps and profile.rules.wrap is None else profile.rules.wrap
+        wrap = True if reading.wraps and profile.rules.wrap is None else profile.rules.wrap
         profile = reading.profile.changed(
             rules=reading.profile.rules.model_copy(update={"wrap": wrap})
         )

@@ -88,6 +88,7 @@ class SnakeModel:
     def __init__(self, torus: Torus) -> None:
         self.ticks = Ticks()
         self.is_growing = False
+        self.is_sliding = False
         self.turns_at_once = False
         self.body_is_known = False
         self.followed: Track | None = None
@@ -121,8 +122,21 @@ class SnakeModel:
         if state.run and state.behind:
             path = state.path[1:]
             time = state.time and state.time - self.ticks.period
-            back = Track(path, (), state.run - 1, state.steps - 1, time, state.origin)
-            yield back.resized(min(length, _until_repeated(path))), MOTION.retract
+            run = state.run - 1 if path[1:] else 0  # one cell has no heading
+            back = Track(path, (), run, state.steps - 1, time, state.origin)
+            back = back.resized(min(length, _until_repeated(path)))
+            yield back, MOTION.retract
+            # The last step may have been new food. A sliding head is too unsettled to tell.
+            others = () if self.is_sliding else self._steps(back, costs, actions, now)
+            for moved, prior in others:
+                if state.body[0] not in moved.path:
+                    yield moved, prior + MOTION.retract * (1 - state.haste)
+        yield from self._steps(state, costs, actions, now)
+
+    def _steps(
+        self, state: Track, costs: SnakeCosts, actions: Sequence[str], now: float | None
+    ) -> Iterator[tuple[Track, float]]:
+        age, length = self._ticks_since_step(state, now), len(state.body)
         unclaimed = len(costs.likely.keys() - state.body)
         for cells, prior in self._routes(state, costs, actions):
             steps = len(cells)

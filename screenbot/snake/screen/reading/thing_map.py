@@ -63,8 +63,10 @@ class ThingMap:
     def hiding(self, seen: Foreground) -> dict[Cell, bool]:
         """The cells whose things could cover the snake, and whether each has changed."""
         changed = dict.fromkeys(self._pictures - seen.index.keys(), False)
+        # What came with the last step may be the head, unless that step was a meal.
+        has_eaten = self._meal is not None and self._step - self._meal[1] <= 1
         for cell, spot in self._spots.items():
-            if spot.born < self._step and cell in seen.index and spot.is_believed:
+            if (spot.born < self._step or has_eaten) and cell in seen.index and spot.is_believed:
                 colours = spot.colour, seen.colour(cell)
                 pulses = colour_gap(*colours) > SAME_COLOUR >= max(map(self.food.gap_to, colours))
                 changed[cell] = not (pulses or _is_as_before(spot, seen, cell))

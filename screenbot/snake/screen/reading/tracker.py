@@ -82,6 +82,7 @@ class SnakeTracker:
         costs = appearance.costs(seen, food, things.hiding(seen))
         showing = len(self._track.body)
         model.ticks, model.body_is_known = self._clock.ticks, bool(appearance.body)
+        model.is_sliding = appearance.is_sliding
         model.is_growing = bool(self._meals.growth) and self._full_length(showing) > showing
         estimate = self._beam.update(costs, actions, time)
         if estimate is None:
