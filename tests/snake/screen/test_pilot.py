@@ -187,6 +187,15 @@ def test_a_wrong_saved_lag_is_put_right():
     assert player.taught().timing.lag_ticks < 0.75
 
 
+@pytest.mark.parametrize("seed", [18, 20])
+def test_a_turn_that_lands_a_step_early_leaves_no_step_unplanned(seed):
+    game, player = game_and_player(Habits(drawing="behind"), seed=seed)
+    play_to(3, game, player)
+    game.habits = replace(game.habits, drawing="now")  # as when a missed head is found
+    play_to(8, game, player)
+    assert game.scores == [8]
+
+
 @pytest.mark.parametrize("waits", [True, False])
 @pytest.mark.parametrize("keys", [ARROWS, LETTERS], ids=["arrows", "letters"])
 def test_keys_are_found_by_trying(keys, waits):

@@ -127,6 +127,8 @@ class TurnController:
         """The turn has shown on step `number`."""
         first = self._given_up.get(self._keys.key_of(turn.move, turn.way))
         self._shown, self._given_up = replace(turn, due=number), {}
+        if number < turn.due:  # the step that it was meant for is open again
+            self._decided = min(self._decided, seen.steps)
         if number < turn.due and turn.wait > 1:
             self._patience = min(TURNS.overdue, self._patience + TURNS.more_patience)
         # The moment of a key means little until a sliding snake's beat is known.
