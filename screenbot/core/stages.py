@@ -162,6 +162,8 @@ class Moment:
     has_moved: bool = False
     """Whether the board has just been found in another place."""
     learnt_restart: Restart | None = None
+    scroll: int = 0
+    """The pixels by which a scrolled page shows the board below its place in the profile."""
 
     def is_news(self, last_plan: Plan) -> bool:
         """Whether a recording would gain anything from this moment."""

@@ -160,9 +160,19 @@ class Player(Generic[ProfileT, EstimateT]):
         self._capture.note_keys(keys)
         self._turned_at = now = self._clock.now()
         self._scroll_back.act(board, now, self._capture.searched_at, is_shown=is_shown)
-        obstacle = self._keys.obstacle
-        has_moved = str(profile.grid.box) != str(before)  # in whole pixels
-        return Moment(now, profile, frame, seen, status, keys, obstacle, ended, has_moved, learnt)
+        return Moment(
+            now,
+            profile,
+            frame,
+            seen,
+            status,
+            keys,
+            obstacle=self._keys.obstacle,
+            life_ended=ended,
+            has_moved=str(profile.grid.box) != str(before),  # in whole pixels
+            learnt_restart=learnt,
+            scroll=self._screen.scroll,
+        )
 
     def _drive(
         self, seen: EstimateT | NoBoard, board: Box, gestures: Sequence[Gesture]

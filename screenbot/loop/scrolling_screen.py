@@ -31,6 +31,11 @@ class ScrollingScreen:
         return _lowered(self._screen.bounds, -self._scroll)
 
     @property
+    def scroll(self) -> int:
+        """The pixels by which the page has moved down."""
+        return self._scroll
+
+    @property
     def way(self) -> int:
         """How that key moved it: down for 1, and up for -1."""
         return SCROLLING_KEYS[self.key]

@@ -1,6 +1,7 @@
 """Says in plain lines what happens, for a log or a pipe."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from screenbot.core.profile import Restart
 from screenbot.core.stages import Loss, Moment, NoBoard, Phase
@@ -8,6 +9,8 @@ from screenbot.show.words import restart_flag, situation
 
 SETTLE_SECONDS = 0.5  # a flash or a torn frame is not worth a line
 HIDDEN_SECONDS = 1.5  # nor is an effect that hides the board
+# It names no place, so that a page that scrolls at every key gets one line.
+SCROLLED = "The board has moved with its page, and is followed."
 SHOW_ME = "Start the next game yourself, once. After that the bot will start them the same way."
 
 
@@ -31,7 +34,7 @@ class Narrator:
     def __init__(self, say: Callable[[str], None], *, only_endings: bool = False) -> None:
         self._say, self._only_endings = say, only_endings
         self._situation, self._news, self._place = _Settled(say), _Settled(say), _Settled(say)
-        self._move = ""
+        self._move, self._scroll = "", 0
         self._has_asked = False
 
     def __call__(self, moment: Moment) -> None:
@@ -47,7 +50,11 @@ class Narrator:
         if moment.learnt_restart:
             self._say(f"Learnt how a game starts: --restart {restart_flag(moment.learnt_restart)}")
         if moment.has_moved:
-            self._move = f"The board has moved, and is followed at {profile.grid.box}."
+            place = replace(profile.grid.box, top=profile.grid.box.top + moment.scroll)
+            self._move = f"The board has moved, and is followed at {place}."
+        elif moment.scroll != self._scroll:
+            self._move = SCROLLED
+        self._scroll = moment.scroll
         self._place.offer(self._move, now)
         self._news.offer(status.news, now, 0)
         if not self._only_endings:

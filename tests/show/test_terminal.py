@@ -33,6 +33,15 @@ def test_the_narrator_says_each_lasting_change_once():
     assert said == ["Waiting: Click on the game.", "Playing."]
 
 
+def test_a_moved_board_is_reported_where_it_lies_on_a_scrolled_page():
+    said = []
+    narrate = Narrator(said.append, only_endings=True)
+    narrate(Moment(0, PROFILE, None, DOT, PLAYING, has_moved=True, scroll=25))
+    narrate(Moment(1, PROFILE, None, DOT, PLAYING, scroll=25))
+    left, top, width, height = GRID.box.pixels()
+    assert said == [f"The board has moved, and is followed at {left},{top + 25},{width},{height}."]
+
+
 def test_the_summary_lists_every_game():
     scoreboard = Scoreboard("toy")
     for phase, score in [("lost", 9), ("playing", 0), ("won", 99), ("won", 99), ("playing", 4)]:

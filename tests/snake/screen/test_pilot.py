@@ -10,6 +10,7 @@ from screenbot.control.keys import ARROWS, LETTERS
 from screenbot.core.devices import Frame
 from screenbot.core.stages import Phase
 from screenbot.loop.player import Player
+from screenbot.show.narrator import SCROLLED, Narrator
 from screenbot.snake.screen.game import GAME
 from screenbot.snake.screen.profile import Timing
 from tests.snake.screen.painting import LOOKS, Look
@@ -44,8 +45,8 @@ FAULTS = {
 }
 
 
-def play_to(meals, game, player, seconds=40):
-    player.run(seconds=seconds, stopped=lambda: game.scores[-1] >= meals)
+def play_to(meals, game, player, seconds=40, observers=()):
+    player.run(seconds=seconds, stopped=lambda: game.scores[-1] >= meals, observers=observers)
     assert game.scores[-1] >= meals
 
 
@@ -147,7 +148,7 @@ def test_a_step_that_is_taken_back_does_not_have_its_key_sent_twice():
     assert all(one != other for (one, _), (other, _) in pairwise(sent))
 
 
-def test_a_page_that_the_arrow_keys_scroll_is_followed():
+def test_a_page_that_the_arrow_keys_scroll_is_followed_and_that_is_said_once():
     game, player = game_and_player(Habits(cols=14, rows=12, look=LOOKS["marked"]))
     draw, screen, scroll = game.grab, game.bounds.grown(60), [0, 0]
 
@@ -162,8 +163,10 @@ def test_a_page_that_the_arrow_keys_scroll_is_followed():
 
     game.grab, game.bounds = grab, screen
     player = Player(GAME, player.profile, devices_of(game, game.clock))
-    play_to(12, game, player)
+    said = []
+    play_to(12, game, player, observers=[Narrator(said.append, only_endings=True)])
     assert player.pilot.status.missed_keys == 0
+    assert said == [SCROLLED]
 
 
 def test_lost_keys_are_counted():
