@@ -61,13 +61,13 @@ def test_a_region_off_the_screen_is_refused_by_name(other, box):
 def test_keys_are_allowed_only_while_the_boards_window_has_the_focus(either):
     game, beside = either.open_window(WINDOW), either.open_window(Box(500, 50, 300, 300))
     with open_desktop(dry_run=True) as desktop:
-        # A window manager can give the focus to the newer window late.
-        assert eventually(lambda: either.focus(game) or desktop.guard.obstacle(BOARD) is None)
+        either.focus(game)
+        assert desktop.guard.obstacle(BOARD) is None
         games_number = desktop.guard.focused_window()
         either.focus(beside)
         assert "Another window" in desktop.guard.obstacle(BOARD)
         assert desktop.guard.focused_window() != games_number
-        beside.destroy()
+        either.close_window(beside)
         either.focus(game)
         assert desktop.guard.obstacle(BOARD) is None
 

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing, contextmanager
+from functools import partial
 
 import pytest
 
@@ -48,7 +49,33 @@ class Bystander:
         window.set_wm_normal_hints(flags=1)  # the user chose its position
         window.map()
         assert eventually(lambda: window.get_attributes().map_state == X.IsViewable)
+        self.let_manager_catch_up()
         return window
+
+    def close_window(self, window):
+        window.destroy()
+        self.let_manager_catch_up()
+
+    def let_manager_catch_up(self):
+        """A window manager moves the focus some time after a window comes or goes.
+
+        It answers in order, so it has dealt with all earlier events once it answers a question.
+        """
+        from Xlib import X
+        from Xlib.protocol.event import ClientMessage
+
+        atom = self.display.intern_atom
+        if not self.root.get_attributes().all_event_masks & X.SubstructureRedirectMask:
+            return
+        for _ in range(2):  # what it does about one event brings it others
+            asker = self.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+            question = ClientMessage(
+                window=asker, client_type=atom("_NET_REQUEST_FRAME_EXTENTS"), data=(32, [0] * 5)
+            )
+            self.root.send_event(question, X.SubstructureRedirectMask)
+            answer = partial(asker.get_full_property, atom("_NET_FRAME_EXTENTS"), X.AnyPropertyType)
+            assert eventually(answer)
+            asker.destroy()
 
     def focus(self, window):
         from Xlib import X
