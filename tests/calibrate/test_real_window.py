@@ -17,13 +17,14 @@ from screenbot.calibration_window.drawing import DOUBTFUL, GOOD
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import window_place
 from screenbot.core.geometry import Box
+from screenbot.desktop.programs.processes import wait_until
 from screenbot.desktop.screen import RealScreen
 from tests.support.display import PATIENCE_SECONDS, bystander, eventually, hidden_display
 from tests.support.toy import GAME, GRID, PROFILE, screenshot
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("toy")]
 
-STILL_SECONDS, FRAME_PIXELS = 0.5, 30
+STILL_SECONDS, LOST_SECONDS, FRAME_PIXELS = 0.5, 15, 30
 WITH_THE_TOY = """
 from screenbot.cli import calibrating, main
 from screenbot.games import GAME_MODULES
@@ -71,11 +72,11 @@ class Person:
     def drag(self, start, end):
         window = self.window_box()
         scale = window.height / self.layout.size[1]
-        with self._watching_for_the_effect():
-            for (x, y), event in ((start, X.ButtonPress), (end, X.ButtonRelease)):
-                place = {"x": round(window.left + x * scale), "y": round(window.top + y * scale)}
-                xtest.fake_input(self.hands.display, X.MotionNotify, **place)
-                xtest.fake_input(self.hands.display, event, 1)
+        events = []
+        for (x, y), event in ((start, X.ButtonPress), (end, X.ButtonRelease)):
+            place = {"x": round(window.left + x * scale), "y": round(window.top + y * scale)}
+            events += [{"event_type": X.MotionNotify, **place}, {"event_type": event, "detail": 1}]
+        self._act(events)
 
     def drag_on_screenshot(self, start, end):
         self.drag(*(self.layout.viewport.to_window(*point) for point in (start, end)))
@@ -86,16 +87,20 @@ class Person:
         self.drag(box.centre, box.centre)
 
     def press(self, keysym_name):
-        with self._watching_for_the_effect():
-            for event in (X.KeyPress, X.KeyRelease):
-                xtest.fake_input(self.hands.display, event, self.hands.code_of(keysym_name))
+        code = self.hands.code_of(keysym_name)
+        self._act([{"event_type": event, "detail": code} for event in (X.KeyPress, X.KeyRelease)])
 
-    @contextmanager
-    def _watching_for_the_effect(self):
+    def _act(self, events):
+        """On a busy machine Qt loses one click in 500, so what has no effect is done once more."""
         before = self.picture()
-        yield
-        self.hands.display.sync()
-        assert eventually(lambda: (self.picture() != before).any())
+
+        def has_effect(seconds):
+            for event in events:
+                xtest.fake_input(self.hands.display, **event)
+            self.hands.display.sync()
+            return wait_until(lambda: (self.picture() != before).any(), seconds)
+
+        assert has_effect(LOST_SECONDS) or has_effect(PATIENCE_SECONDS)
 
 
 @contextmanager
