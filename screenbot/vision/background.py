@@ -22,6 +22,9 @@ _MIDDLE = (abs(_DOWN) < 1) & (abs(_ACROSS) < 1)
 # One product with these gives a cell's mean, the mean of its middle, and its first moments.
 _MOMENTS = np.array([np.ones(POINTS), 4.0 * _MIDDLE, _ACROSS, _DOWN], np.float32).T / POINTS
 _SPREADS = np.array([_ACROSS, _DOWN, _ACROSS**2, _DOWN**2, _ACROSS * _DOWN], np.float32).T
+# One product with this leaves what no smooth surface through a cell's points explains.
+_CURVES = np.column_stack([np.ones(POINTS), _SPREADS])
+_DETAIL = (np.eye(POINTS) - _CURVES @ np.linalg.pinv(_CURVES)).astype(np.float32)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -38,6 +41,9 @@ class BackgroundParameters:
     line: tuple[float, float] = (0.3, 0.7)  # variance in points: most across one, least along it
     line_cells: int = 4  # that a line drawn over the board runs through
     flat: tuple[float, float] = (0.75, 0.95)  # contrast of the middle over that of the cell
+    detail: tuple[float, float] = (0.1, 0.2)  # deviation from a smooth surface, over the contrast
+    spread: tuple[float, float] = (0.3, 0.5)  # cover: from a spark or a tongue to a face
+    leaning: tuple[float, float] = (0.4, 0.7)  # offset: from a face to spill
 
 
 BACKGROUND = BackgroundParameters()
@@ -62,7 +68,7 @@ class Foreground:
     cover: Values
     """The share of the cell that is drawn on."""
     bulk: Values
-    """How much is drawn, as a share of the most in any cell that it touches."""
+    """How much is drawn, as a share of the most in any cell that it touches, holes aside."""
     brightness: Values
     """Its contrast, as a share of the most in any cell that it touches."""
     own: Values
@@ -183,7 +189,12 @@ def _foreground(samples: Image, gaps: Image, peaks: Image, floor: float) -> Fore
     both[places, 0], both[places, 1] = contrast, mass
     nearby = cv2.dilate(both.reshape(*shape, 2), _NEIGHBOURS).reshape(-1, 2)[places]
     relative = contrast / nearby[:, 0]
-    is_flat = ramp(middle / contrast, BACKGROUND.flat) * ramp(relative, BACKGROUND.dim)
+    cover, offset = np.minimum(mass / contrast, 1), np.maximum(abs(across), abs(down)) / mass
+    # A face or a ring is whole despite its holes. A glow is smooth, and spill leans one way.
+    detail = np.linalg.norm(points @ _DETAIL, axis=1) / (SIDE * contrast)
+    patterned = ramp(detail, BACKGROUND.detail) * ramp(cover, BACKGROUND.spread)
+    patterned *= 1 - ramp(offset, BACKGROUND.leaning)
+    drawn = np.maximum(patterned, ramp(middle / contrast, BACKGROUND.flat))
     cols, rows = np.divmod(places, shape[1])
     return Foreground(
         list(zip(cols.tolist(), rows.tolist(), strict=True)),
@@ -191,10 +202,10 @@ def _foreground(samples: Image, gaps: Image, peaks: Image, floor: float) -> Fore
         (colours + 0.5).astype(np.int16),
         contrast,
         mass,
-        np.minimum(mass / contrast, 1),
-        mass / nearby[:, 1],
+        cover,
+        np.maximum(mass / nearby[:, 1], patterned * relative),
         relative,
-        np.maximum(ramp(relative, BACKGROUND.glow), is_flat),
-        np.maximum(abs(across), abs(down)) / mass,
+        np.maximum(ramp(relative, BACKGROUND.glow), drawn * ramp(relative, BACKGROUND.dim)),
+        offset,
         points,
     )

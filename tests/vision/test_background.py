@@ -52,6 +52,14 @@ def test_a_glow_is_told_from_a_dim_neighbour(beside, is_own):
     assert (seen.own[seen.index[BESIDE]] > 0.5) == is_own
 
 
+def test_a_dim_pattern_all_over_a_cell_is_drawn_there_but_a_glow_from_both_sides_is_not():
+    face, glow = (
+        subtracted(drawn(beside=[140, 70, 140, 90])),
+        subtracted(drawn(beside=[140, 90, 90, 140])),
+    )
+    assert face.own[face.index[BESIDE]] > 0.5 > glow.own[glow.index[BESIDE]]
+
+
 def test_a_thing_that_slides_in_is_small_and_off_centre_but_keeps_its_colour():
     seen = subtracted(drawn(beside=[250, 60, 60, 60]))
     assert seen.cells == [THING, BESIDE]

@@ -30,6 +30,7 @@ class Look:
     hollow: bool = False
     glow: bool = False
     writing: bool = False
+    eyes: bool = False
 
 
 LOOKS = {
@@ -43,6 +44,7 @@ LOOKS = {
     "rainbow": Look(rainbow=True, food=(255,) * 3),
     "hollow": Look(hollow=True, gap=0),
     "writing": Look(writing=True),
+    "large eyes": Look(ground=(255,) * 3, food=(40,) * 3, gap=0, rainbow=True, eyes=True),
 }
 
 
@@ -95,6 +97,11 @@ def _draw_snake(image, look, body):
             share = 1 - 0.6 * index / len(body)
             colour = [share * a + (1 - share) * b for a, b in zip(colour, look.ground, strict=True)]
         _square(image, cell, colour, look.gap, 1 if look.hollow else -1)
+    if look.eyes and body:
+        left, top = (round(MARGIN + n * CELL) for n in body[0])
+        for x in (left + 1, left + CELL // 2 + 1):
+            cv2.rectangle(image, (x, top + 2), (x + 4, top + CELL - 4), look.ground, -1)
+            image[top + 4 : top + 7, x + 2] = 0
 
 
 def _square(image, cell, colour, gap, line=-1):

@@ -33,6 +33,13 @@ def test_a_folded_snake_is_read_within_three_frames_of_a_cold_start(look):
     assert list(seen.food) == scene.food
 
 
+def test_a_head_that_is_mostly_eyes_in_the_grounds_colour_is_not_read_a_cell_behind():
+    scene, tracker = Scene(LOOKS["large eyes"]), GAME.tracker(profile_of(COLS, ROWS))
+    tracker.read(scene.frame())
+    for way in OPENING:
+        assert tracker.read(scene.move(way)).body[0] == scene.body[0]
+
+
 def test_dropped_frames_lose_no_step():
     scene, tracker = under_way()
     seen = tracker.read(scene.move("vv>"))
@@ -291,6 +298,16 @@ def test_food_that_swells_as_it_appears_is_not_eaten_before_the_head_is_on_it():
         cv2.circle(frame.image, centre, radius, scene.look.food, -1)
         for _ in range(3):
             assert list(tracker.read(frame).body) == scene.body
+
+
+def test_a_large_fruit_that_touches_a_short_wall_from_the_start_is_food():
+    scene = Scene(LOOKS["marked"], food=[(-1, -1)], walls=WALL)
+    tracker = GAME.tracker(calibrated(scene.look))
+    for frame in scene.film(">>>>>"):
+        centre = MARGIN + round(7.5 * CELL), MARGIN + round(9.5 * CELL)
+        cv2.circle(frame.image, centre, round(1.2 * CELL), scene.look.food, -1)
+        seen = tracker.read(frame)
+    assert (seen.food, seen.walls) == ([(7, 9)], list(WALL))
 
 
 def test_a_line_drawn_over_the_board_is_neither_wall_nor_food():

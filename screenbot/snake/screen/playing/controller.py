@@ -129,8 +129,8 @@ class TurnController:
         self._shown, self._given_up = replace(turn, due=number), {}
         if number < turn.due:  # the step that it was meant for is open again
             self._decided = min(self._decided, seen.steps)
-        if number < turn.due and turn.wait > 1:
-            self._patience = min(TURNS.overdue, self._patience + TURNS.more_patience)
+            if turn.wait > 1:
+                self._patience = min(TURNS.overdue, self._patience + TURNS.more_patience)
         # The moment of a key means little until a sliding snake's beat is known.
         if turn.after >= self._timed_from or not seen.sliding:
             lead, first_lead = number - turn.after - 1, first and number - first - 1

@@ -1,6 +1,6 @@
 """What the things beside the snake are, from their shapes and colours, and the odds of food."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
@@ -102,7 +102,7 @@ class ThingClassifier:
             members = [spots[cell] for cell in group]
             tiles = [s for s in members if colour_gap(s.colour, members[0].colour) <= SAME_COLOUR]
             blocks = sum(spot.cover > THINGS.block_cover for spot in tiles)
-            is_small = max(spans(group)) <= THINGS.largest_fruit and not group <= strokes
+            is_small = _is_fruit_sized(group) and not group <= strokes
             if is_small and not len(group) == blocks > 1:
                 items[_middle(group, spots)] = len(group) > THINGS.largest_fruit
                 continue
@@ -183,15 +183,21 @@ class ThingClassifier:
 
 
 def _odd_ones(group: list[Cell], spots: Spots) -> set[Cell]:
-    """The few cells in another colour than a wall or a word that they touch."""
-    if max(spans(group)) <= THINGS.largest_fruit:
+    """The few cells, or the one fruit, in another colour than a wall or a word that they touch."""
+    if _is_fruit_sized(group):
         return set()
-    usual = sorted(spots[cell].colour for cell in group)[len(group) // 2]
+    blocks = [cell for cell in group if spots[cell].cover > THINGS.block_cover]
+    main = group if not blocks or _is_fruit_sized(blocks) else blocks
+    usual = sorted(spots[cell].colour for cell in main)[len(main) // 2]
     gaps = {cell: colour_gap(spots[cell].colour, usual) for cell in group}
-    spread = sorted(gaps.values())[3 * len(group) // 4]
+    spread = sorted(gaps[cell] for cell in main)[3 * len(main) // 4]
     limit = min(max(SAME_COLOUR, THINGS.odd * spread), OTHER_COLOUR)
     odd = {cell for cell, gap in gaps.items() if gap > limit}
-    return odd if 4 * len(odd) < len(group) else set()
+    return odd if 4 * len(odd) < len(group) or _is_fruit_sized(odd) else set()
+
+
+def _is_fruit_sized(cells: Collection[Cell]) -> bool:
+    return max(spans(cells)) <= THINGS.largest_fruit
 
 
 def _middle(group: set[Cell], spots: Spots) -> Cell:
