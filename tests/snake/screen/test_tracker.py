@@ -88,6 +88,33 @@ def test_a_new_game_is_picked_up_at_once():
     assert tracker.read(scene.move("^")).as_json() == scene.truth()
 
 
+def test_a_new_game_with_many_new_walls_is_picked_up_once_its_snake_moves():
+    _, tracker = under_way()
+    walls = tuple((col, row) for col in range(1, 13) for row in (1, 10))
+    scene = Scene(food=[(12, 7)], walls=walls)
+    seen = [tracker.read(frame) for frame in scene.film(">>>>>>>v")]
+    assert list(seen[4].body) == [(8, 4), (7, 4), (6, 4)]
+    assert seen[-1].as_json() == scene.truth()
+
+
+def test_a_message_stays_no_board_while_its_cursor_blinks():
+    scene, tracker = under_way()
+    for number in range(12):
+        scene.walls = ((1 + number % 2, 10),)
+        frame = scene.frame()
+        write(frame.image, "Game over", (0.5, 3), 0.9)
+        assert isinstance(tracker.read(frame), NoBoard)
+
+
+def test_a_snake_that_has_hardly_been_followed_does_not_step_through_a_menu():
+    scene, tracker = Scene(food=[(12, 9)]), GAME.tracker(calibrated())
+    for frame in scene.film(">"):
+        tracker.read(frame)
+    frame = scene.move(">")
+    write(frame.image, "Game over", (0.5, 3), 0.9)
+    assert isinstance(tracker.read(frame), NoBoard)
+
+
 def test_a_new_snake_in_the_colour_that_food_had_is_found():
     scene, tracker = under_way()
     frames = [replace(scene.move(way), time=0.1 * n) for n, way in enumerate("vv>>")]

@@ -165,6 +165,10 @@ class SnakeAppearance:
         blanks = dict(zip(labels, p.blank, strict=True))
         return SnakeCosts(labels, blanks, likely, seen, segments, hiding.keys(), arrivals)
 
+    def forget_arrivals(self) -> None:
+        """Take all that is drawn now to have always been there, as in a first frame."""
+        self._was_empty[:] = False
+
     def likeness(self, colour: Colour) -> float:
         return float(min(self.head.gap_to(colour), self.body.gap_to(colour)) < OTHER_COLOUR / 2)
 

@@ -108,7 +108,10 @@ class SnakeModel:
         if estimate.contradicted > contradicted[0] + contradicted[1] * size:
             return False
         age = self._ticks_since_step(track, now)
-        stepping = track.run > 1 and (track != self.followed if age is None else age < 2)
+        # Some way through a menu always fits a few steps, so they count only for a proven snake.
+        run_before = max(track.run - MOTION.most_steps, self.followed.run if self.followed else 0)
+        is_proven = min(track.run, run_before) > 1
+        stepping = is_proven and (track != self.followed if age is None else age < 2)
         return stepping or estimate.omitted <= omitted[0] + omitted[1] * size
 
     def successors(

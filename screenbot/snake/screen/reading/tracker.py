@@ -1,7 +1,7 @@
 """From frames to estimates: background, cell costs, the beam, and then what each step teaches."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from itertools import filterfalse, islice, pairwise
 from statistics import median_low
@@ -9,12 +9,13 @@ from statistics import median_low
 from screenbot.control.keys import actions_of, layouts_of
 from screenbot.core.devices import Frame, Image
 from screenbot.core.errors import Unsure
+from screenbot.core.geometry import Cell
 from screenbot.core.stages import NoBoard
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.profile import SnakeProfile
 from screenbot.snake.screen.reading.appearance import SnakeAppearance, SnakeCosts
 from screenbot.snake.screen.reading.meals import MealCounter
-from screenbot.snake.screen.reading.model import SnakeModel, Track
+from screenbot.snake.screen.reading.model import MOTION, SnakeModel, Track
 from screenbot.snake.screen.reading.still import still_snake
 from screenbot.snake.screen.reading.thing_map import ThingMap
 from screenbot.snake.screen.reading.things import Thing
@@ -62,6 +63,8 @@ class SnakeTracker:
         self._life = self._shortest = self._stand_in_steps = 0
         self._eaten: tuple[tuple[int, Thing], ...] = ()
         self._shrinking: tuple[Colour, ...] = ()
+        self._trail: set[Cell] = set()
+        """Cells that have filled one after another, in frames that no snake explains."""
 
     def read(self, frame: Frame, keys: Sequence[str] = ()) -> SnakeEstimate | NoBoard:
         samples = sample(frame, self._grid, rims=self._hollow)
@@ -86,7 +89,9 @@ class SnakeTracker:
         model.is_growing = bool(self._meals.growth) and self._full_length(showing) > showing
         estimate = self._beam.update(costs, actions, time)
         if estimate is None:
+            self._watch_for_play(costs.arrivals)
             return UNEXPLAINED
+        self._trail.clear()
         self._follow(estimate.state, seen)
         return self._report(estimate, seen)
 
@@ -100,6 +105,15 @@ class SnakeTracker:
             looks=looks.model_copy(update=learnt),
             rules=profile.rules.model_copy(update={"growth": self._meals.growth}),
         )
+
+    def _watch_for_play(self, arrivals: Set[Cell]) -> None:
+        """The walls of a new game look like a menu, until something travels between them."""
+        if not 0 < len(arrivals) <= MOTION.most_arrivals:
+            return
+        goes_on = any(self._torus.beside[cell].keys() & self._trail for cell in arrivals)
+        self._trail = {*self._trail, *arrivals} if goes_on else set(arrivals)
+        if goes_on and len(self._trail) > PROVING_STEPS:
+            self._appearance.forget_arrivals()
 
     def _has_stopped(self, now: float | None) -> bool:
         stepped = self._proven.time
