@@ -217,6 +217,22 @@ def test_a_wall_that_the_snake_passes_over_was_only_a_picture():
     assert list(seen.body) == scene.body
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_steered_snake_does_not_run_ahead_through_a_burst_in_its_own_colour(seed):
+    random, look = np.random.default_rng(seed), LOOKS["marked"]
+    scene, tracker = Scene(look, food=[(1, 1)]), GAME.tracker(calibrated(look))
+    for tick, way in enumerate("v>>>v"):
+        key = {"v": "down", ">": "right"}[way]
+        tracker.read(replace(scene.move(way), time=tick / 10), [key])
+    frame, (col, row) = scene.frame(), scene.body[0]
+    around = [(col + a, row + d) for a, d in product(range(-2, 3), range(3)) if a or d]
+    for index in random.choice(len(around), 11, replace=False):
+        left, top = (MARGIN + CELL * n for n in around[index])
+        frame.image[top : top + CELL, left : left + CELL] = look.body
+    frame.image[MARGIN + CELL * row + 2 :, MARGIN + CELL * col + 2 :][:8, :8] = look.body
+    assert tracker.read(replace(frame, time=0.45)).body[0] == (col, row)
+
+
 def test_sparks_after_a_meal_are_neither_food_nor_snake():
     scene, tracker = under_way()
     for way in "vvv<<<":

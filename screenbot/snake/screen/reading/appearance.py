@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, product
 from typing import NamedTuple
 
 import cv2
@@ -34,6 +34,10 @@ class AppearanceParameters:
     partial_head: float = 5.0  # cost of a head that is a mere sliver or glow
     odd_head: tuple[float, float] = (0.5, 5.5)  # cost of a new colour, as the head's is steadier
     new_head: float = 1.2  # the most of that for a drawing as bold as its neighbours
+    burst: tuple[float, float] = (2, 4)  # arrivals that no step accounts for: to sparks
+    largest_burst: int = 15  # cells that count, so that a menu is soon forgotten
+    spark_doubt: float = 0.6  # share of its gain that a cell loses in a burst
+    burst_memory: float = 0.9  # share of a burst that still counts in the next frame
     new_bulk: tuple[float, float] = (0.35, 0.55)
     bold: tuple[float, float] = (0.15, 0.4)  # of the head's mass, from a spark to a segment
     boldest: tuple[float, float] = (0.6, 0.85)  # the same, for what cannot be a glow
@@ -98,6 +102,7 @@ class SnakeAppearance:
         self._sliding = float(looks.smooth)
         self._shape, self._was_empty = (cols, rows), np.zeros(cols * rows, bool)
         self._solid: Set[Cell] | None = None
+        self._burst = 0.0
         self._head_bulk = looks.head_bulk
         self._head_looks: list[_Look] = []
         """The head's cell in each frame since it was entered."""
@@ -110,8 +115,13 @@ class SnakeAppearance:
     def is_sliding(self) -> bool:
         return self._sliding > 0.5
 
-    def costs(self, seen: Foreground, food: Palette, hiding: Mapping[Cell, bool]) -> SnakeCosts:
-        """`hiding` is the cells whose things may cover the snake: True if it has changed."""
+    def costs(
+        self, seen: Foreground, food: Palette, hiding: Mapping[Cell, bool], steps: int
+    ) -> SnakeCosts:
+        """`hiding` is the cells whose things may cover the snake: True if it has changed.
+
+        `steps` is how many the snake may have taken since the last frame.
+        """
         p = APPEARANCE
         is_learnt = self.boldness > 1
         # A faint drawing has to match more closely, or a shadow would pass for a dark snake.
@@ -127,6 +137,12 @@ class SnakeAppearance:
         has_arrived, empty = self._was_empty[seen.places], np.ones_like(self._was_empty)
         empty[seen.places[solid > 0.15]] = False
         self._was_empty |= empty
+        solids = {c for c in compress(seen.cells, (solid > 0.5).tolist()) if hiding.get(c, True)}
+        arrivals = set() if self._solid is None else solids - self._solid
+        self._solid = solids | hiding.keys()
+        burst = min(len(arrivals) - steps, p.largest_burst)
+        self._burst = max(burst, p.burst_memory * self._burst)
+        sparks = float(np.interp(self._burst, p.burst, (0, 1)))
         # What has always been there, and does not sit in the middle of its cell, is a picture.
         placed = np.maximum(has_arrived, 1 - p.askew[0] * ramp(seen.offset, p.askew[1:]))
         gain = solid * placed * (p.drawn + p.arrived * has_arrived + p.familiar * like)
@@ -135,8 +151,9 @@ class SnakeAppearance:
         # A colour that the snake has nowhere may be a spark over the head, and so says less.
         odd = odd_head * (1 - like_head) * (1 + like) / 2 * bool(self.head)
         odd += (like - like_head) * p.familiar * solid * placed
-        # Whatever its colour, a whole cell that has arrived in front of the snake is its head.
-        odd -= np.maximum(0, odd - p.new_head) * has_arrived * own * ramp(bulk, p.new_bulk)
+        # Whatever its colour, a whole cell that has arrived alone before the snake is its head.
+        is_new_head = (1 - sparks) * has_arrived * own * ramp(bulk, p.new_bulk)
+        odd -= np.maximum(0, odd - p.new_head) * is_new_head
         head = body + p.partial_head * (1 - whole) + odd
         tail = body + p.odd_tail * (1 - self._tail.likeness(seen.colours)) * bool(self._tail)
         labels = {
@@ -149,19 +166,14 @@ class SnakeAppearance:
             for costs, hidden in zip(labels.values(), p.hidden, strict=True):
                 unseen = hidden + twin * (p.camouflaged - hidden)
                 costs[cell] = min(costs[cell], -p.joined) if has_changed else unseen
-        is_solid = solid > 0.5
         if self.body.hues >= p.many_hues:
             like = np.maximum(like, p.any_hue * (1 - food.likeness(seen.colours)))
-        segments = {
-            cell: likeness
-            for cell, likeness, yes in zip(
-                seen.cells, like.tolist(), is_solid.tolist(), strict=True
-            )
-            if yes and hiding.get(cell, True)
-        }
-        arrivals = set() if self._solid is None else segments.keys() - self._solid
-        self._solid = segments.keys() | hiding.keys()
+        segments = {c: n for c, n in zip(seen.cells, like.tolist(), strict=True) if c in solids}
         likely = {cell: -cost for cell, cost in labels[BODY].items() if cost < -1}
+        # Sparks fill cells too, so a snake must not run ahead of the clock to take them in.
+        doubts = zip(seen.cells, (sparks * p.spark_doubt * gain).tolist(), strict=True)
+        for (cell, doubt), costs in product(doubts, labels.values()) if sparks else ():
+            costs[cell] += doubt * (cell not in hiding)
         blanks = dict(zip(labels, p.blank, strict=True))
         return SnakeCosts(labels, blanks, likely, seen, segments, hiding.keys(), arrivals)
 

@@ -22,7 +22,7 @@ SPARE_CELLS = 8  # of the path behind the tail, into which the body may turn out
 class MotionParameters:
     """Prior costs, as logs of odds, and the limits of the search."""
 
-    turn: float = 1.0  # a turn for which no key was sent
+    turn: tuple[float, float] = (1.0, 2.0)  # with no key sent: if a person steers, and if we do
     wrap: float = 1.0
     resize: float = 1.2  # times the square of the cells by which the rules mispredict
     gap: float = 1.5  # the body goes on along its path, past a segment that does not show
@@ -91,6 +91,7 @@ class SnakeModel:
         self.is_sliding = False
         self.turns_at_once = False
         self.body_is_known = False
+        self.knows_keys = False
         self.followed: Track | None = None
         """The latest track that had been seen to move."""
         self.shown: StillSnake | None = None
@@ -232,7 +233,8 @@ class SnakeModel:
                 if after is None or cell in cells or cell == path[0]:
                     continue
                 turned = heading is not None and move is not heading and move not in actions
-                prior = cost + MOTION.turn * turned + MOTION.wrap * crosses_edge(state.head, cell)
+                prior = cost + MOTION.turn[self.knows_keys] * turned
+                prior += MOTION.wrap * crosses_edge(state.head, cell)
                 route = (*cells, cell)
                 if shows and (not cells or cell in unclaimed):
                     yield route, prior

@@ -31,6 +31,7 @@ from screenbot.vision.samples import from_text, sample
 UNEXPLAINED = NoBoard("no snake explains what the board shows")
 PROVING_STEPS = 2  # after which a track is a snake, and may teach
 NEW_BACKGROUND_STEPS = 6  # longer than a flash
+UNTIMED_STEPS = 2  # between two frames that have no time
 REPORTED_MOVES = 6
 OFFSET_CELLS = 5
 MOST_GHOSTS = 2  # cells that are tested in a frame
@@ -63,6 +64,7 @@ class SnakeTracker:
         self._life = self._shortest = self._stand_in_steps = 0
         self._eaten: tuple[tuple[int, Thing], ...] = ()
         self._shrinking: tuple[Colour, ...] = ()
+        self._frame_time: float | None = None
         self._trail: set[Cell] = set()
         """Cells that have filled one after another, in frames that no snake explains."""
 
@@ -82,10 +84,12 @@ class SnakeTracker:
         seen = self._background.subtract(samples, [*self._track.body, *things.cells])
         # A new game may give its snake any colour, even one that food has had.
         food = Palette() if self._has_stopped(time) else things.food
-        costs = appearance.costs(seen, food, things.hiding(seen))
+        costs = appearance.costs(seen, food, things.hiding(seen), self._steps_since_frame(time))
+        self._frame_time = time
         showing = len(self._track.body)
         model.ticks, model.body_is_known = self._clock.ticks, bool(appearance.body)
         model.is_sliding = appearance.is_sliding
+        model.knows_keys |= bool(actions)
         model.is_growing = bool(self._meals.growth) and self._full_length(showing) > showing
         estimate = self._beam.update(costs, actions, time)
         if estimate is None:
@@ -114,6 +118,11 @@ class SnakeTracker:
         self._trail = {*self._trail, *arrivals} if goes_on else set(arrivals)
         if goes_on and len(self._trail) > PROVING_STEPS:
             self._appearance.forget_arrivals()
+
+    def _steps_since_frame(self, now: float | None) -> int:
+        if now is None or self._frame_time is None:
+            return UNTIMED_STEPS
+        return min(int((now - self._frame_time) / self._clock.ticks.period), MOTION.most_steps)
 
     def _has_stopped(self, now: float | None) -> bool:
         stepped = self._proven.time
