@@ -140,8 +140,9 @@ class Player(Generic[ProfileT, EstimateT]):
         frame = self._capture.look() if looking and not is_gliding else None
         profile, seen = self._reader.profile, self._capture.seen
         is_shown = not isinstance(seen, NoBoard)
-        if is_shown or profile.grid.box != before:
-            self._shown_box = self._screen.really_at(profile.grid.box)
+        box = profile.grid.box
+        if is_shown or box != before:
+            self._shown_box = self._screen.really_at(box)
         board, gestures = self._shown_box, self._person.gestures()
         keys = self._drive(seen, board, gestures)
         status, was_alive = self._pauses.judged(self.pilot.status, gestures), self.scoreboard.alive
@@ -169,7 +170,7 @@ class Player(Generic[ProfileT, EstimateT]):
             keys,
             obstacle=self._keys.obstacle,
             life_ended=ended,
-            has_moved=str(profile.grid.box) != str(before),  # in whole pixels
+            has_moved=box != before and str(box) != str(before),  # in whole pixels
             learnt_restart=learnt,
             scroll=self._screen.scroll,
         )

@@ -64,6 +64,8 @@ class ScrollingScreen:
     def grab(self, box: Box, board: Box | None = None) -> Frame:
         """The part of `box` that is on the screen. A scroll is measured in line with `board`."""
         frame = self._grab(box)
+        if self._earlier and self._earlier[-1].image is frame.image:
+            return frame
         if (frame.time or 0) < self._watch_until:
             # The last frame may be torn, so the one before it has a say too.
             moves = (
@@ -76,8 +78,7 @@ class ScrollingScreen:
                 self.scrolled_at, self.key = frame.time or 0, self._pressed
                 frame = replace(frame, origin=(frame.origin[0], frame.origin[1] - moved))
                 self._earlier.clear()
-        if not self._earlier or self._earlier[-1].image is not frame.image:
-            self._earlier.append(frame)
+        self._earlier.append(frame)
         return frame
 
     def _grab(self, box: Box) -> Frame:

@@ -5,6 +5,8 @@ import random
 from dataclasses import dataclass, replace
 from itertools import count
 
+import cv2
+
 from screenbot.loop.player import Devices
 from tests.support.fakes import FakeGuard
 
@@ -108,7 +110,7 @@ class FaultyLink:
 
 
 def _same(one, other):
-    return one is other or (one.shape == other.shape and (one == other).all())
+    return one is other or (one.shape == other.shape and not cv2.norm(one, other, cv2.NORM_INF))
 
 
 def faulty_devices(simulation, clock, faults, seed=0, guard=None):
