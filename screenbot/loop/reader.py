@@ -12,7 +12,7 @@ from screenbot.vision.frames import BLACK, is_black
 from screenbot.vision.locate import is_in_place
 from screenbot.vision.outline import Outline
 from screenbot.vision.outline_search import find_outline
-from screenbot.vision.registration import REACH
+from screenbot.vision.registration import REACH, Registration
 
 OVERHANG_CELLS = 0.3  # a board at the screen's edge may be measured a little past it
 COVER_SECONDS = 0.3  # for which a game's own banner may lie across the board's edge
@@ -42,6 +42,7 @@ class Reader(Generic[ProfileT, EstimateT]):
         self.is_adrift = profile.edges is None
         """Whether it may be elsewhere: a side is missing, or its place has not been checked."""
         self._outline = Outline(profile.edges) if profile.edges else None
+        self._registration = Registration(profile.grid)
         self._last_seen: Frame | None = None
         self._last_box: Box | None = None
         self._refinder: Refinder[ProfileT] | None = None
@@ -82,6 +83,7 @@ class Reader(Generic[ProfileT, EstimateT]):
         """The game goes on in another place."""
         self.profile = self.refresh().moved_to(box)
         self._tracker.move(self.profile)
+        self._registration = Registration(self.profile.grid)
         self._last_seen = self._refinder = None
         self.is_adrift, self._outside_at = False, -math.inf
 
@@ -102,6 +104,11 @@ class Reader(Generic[ProfileT, EstimateT]):
         self.is_adrift = bool(lost) and not self._is_swaying(now)
         if self.is_adrift and lost > 1:
             return GONE
+        if self._game.sway_seconds and outline.is_framed:
+            if not (lost or is_covered or self._registration.knows_rest):
+                self._registration.rests(frame)
+            # A board that has swayed lies across its own edge.
+            is_covered = is_covered and not self._is_whole_nearby(outline, frame)
         self._uncovered_at = self._uncovered_at if is_covered else now
         return COVERED if is_covered and not now - self._uncovered_at < COVER_SECONDS else None
 
@@ -114,6 +121,9 @@ class Reader(Generic[ProfileT, EstimateT]):
             self._outside_at = -math.inf
         return True
 
+    def _is_whole_nearby(self, outline: Outline, frame: Frame) -> bool:
+        return not any(outline.check(frame, self._registration.locate(frame, may_jump=True)))
+
     def _is_swaying(self, now: float) -> bool:
         return now - self._near_at < self._game.sway_seconds
 
@@ -125,7 +135,8 @@ class Reader(Generic[ProfileT, EstimateT]):
         box = find_outline(outline, frame, self.profile.grid.box, may_zoom=False)
         has_moved = self._follow(box, frame)
         # Edges between two pixels may not be found. A board that is still read has not gone far.
-        if not has_moved and (self._is_near(box) if box else self._was_clean):
+        is_near = self._was_clean or self._is_whole_nearby(outline, frame)
+        if not has_moved and (self._is_near(box) if box else is_near):
             self._near_at = now
         return has_moved
 

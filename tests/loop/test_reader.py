@@ -171,3 +171,40 @@ def test_a_frameless_board_that_left_the_picture_must_come_back_to_its_very_plac
     assert isinstance(reader.read(frame.cropped(Box(0, 200, 900, 300))), NoBoard)
     assert reader.read(moved(frame, 1, 0, 48)) == GONE
     assert not isinstance(reader.read(frame), NoBoard)
+
+
+class Blind:
+    """A tracker that reads nothing, so that only the reader's own refusals differ."""
+
+    SEEN = NoBoard("it reached the tracker")
+
+    def read(self, frame, keys):
+        return self.SEEN
+
+
+def well_at_rest():
+    """A reader that has seen it, and the picture."""
+    game, profile, _ = calibrated("tetris")
+    image = np.zeros((560, 600, 3), np.uint8)
+    image[60:462, [198, 199, 400, 401]] = image[460:462, 198:402] = 255
+    image[441:460, 260:400] = image[421:440, 300:400] = 150
+    frame = Frame(image, 0.0)
+    profile = profile.moved_to(SCENES["tetris"].grid.box)
+    profile = profile.changed(edges=learn_edges([frame], profile.grid))
+    reader = Reader(replace(game, tracker=lambda _: Blind()), profile)
+    reader.read(frame)
+    return reader, frame
+
+
+def test_a_board_that_has_swayed_across_its_own_edge_is_not_covered(monkeypatch):
+    monkeypatch.setattr("screenbot.loop.reader.find_outline", lambda *_, **__: None)
+    reader, frame = well_at_rest()
+    for tenths, (right, down) in enumerate([(0, 18)] * 10 + [(6, 12)] * 20, start=1):
+        assert reader.read(moved(replace(frame, time=tenths / 10), 1, right, down)) == Blind.SEEN
+
+
+def test_a_notification_over_a_swayed_board_is_still_refused():
+    reader, frame = well_at_rest()
+    covered = moved(replace(frame, time=0.5), 1, 0, 18)
+    covered.image[400:, 350:] = (120, 130, 250)
+    assert reader.read(covered) == COVERED

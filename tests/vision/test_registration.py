@@ -34,3 +34,19 @@ def test_a_stack_that_sinks_or_rises_is_no_sway(rows):
     registration = Registration(GRID)
     registration.rests(board(3))
     assert registration.locate(board(rows)) == GRID
+
+
+def open_well(right=0, down=0):
+    """Its walls begin three rows down."""
+    image = np.full((520, 320, 3), 10, np.uint8)
+    image[120:460:20, 60:260] = 90
+    image[120:462, [58, 59, 260, 261]] = image[460:462, 58:262] = 255
+    return Frame(np.roll(image, (down, right), (0, 1)))
+
+
+@pytest.mark.parametrize("right", [-14, -10, 3, 10, 14])
+def test_an_open_well_is_followed_though_its_ground_is_that_of_the_page(right):
+    registration = Registration(GRID)
+    registration.rests(open_well())
+    box = registration.locate(open_well(right, 13)).box
+    assert (box.left, box.top) == pytest.approx((60 + right, 73), abs=0.5)
