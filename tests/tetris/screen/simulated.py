@@ -50,6 +50,8 @@ class Quirks:
     """For which rows that have gone still glow."""
     fade_in_seconds: float = 0.0
     """For which a locked piece does not show."""
+    false_ghost_seconds: float = 0.0
+    """After a clear, for which the ghost of a hidden piece looks like that of another."""
     ghost: bool = True
     ghost_colour: tuple = ()
     previews: int = 3
@@ -267,6 +269,16 @@ class SimulatedTetris(FakeKeyboard):
             self.kind, self.over_at = self.kind if quirks.piece_after_goal else None, self.time
             self.finished.append(self.lines)
 
+    def _ghost(self, age):
+        kind, position = self.kind, self.position
+        is_hidden = all(row < 0 for _, row in self.cells())
+        if is_hidden and self.gone_rows and age < self.quirks.false_ghost_seconds:
+            self.kind = Piece.T if kind is Piece.O else Piece.O
+            self.position = Position(3, -3, 0)
+        cells = self.cells(self._landing())
+        self.kind, self.position = kind, position
+        return cells
+
     def _draw(self):
         blocks, age = dict(self.stack), self.time - self.locked_at
         if age < self.quirks.flash_seconds:
@@ -281,7 +293,7 @@ class SimulatedTetris(FakeKeyboard):
             pale = self.quirks.ghost_colour or tuple(
                 (a + 2 * b) // 3 for a, b in zip(COLOURS[self.kind], self.paper, strict=True)
             )
-            blocks |= dict.fromkeys(self.cells(self._landing()) if self.quirks.ghost else (), pale)
+            blocks |= dict.fromkeys(self._ghost(age) if self.quirks.ghost else (), pale)
             blocks |= dict.fromkeys(self.cells(), COLOURS[self.kind])
         blocks = {cell: colour for cell, colour in blocks.items() if cell[1] >= 0}
         for n, kind in enumerate(self.queue[: self.quirks.previews]):

@@ -49,6 +49,14 @@ def test_a_locked_piece_beside_a_solid_ghost_is_not_taken_for_a_new_piece():
     assert sitting.misplaced == sitting.status.counts["misplaced"] == 0
 
 
+def test_a_ghost_that_the_queue_did_not_foretell_is_not_played():
+    sitting = Sitting(Quirks(spawn_row=-1, false_ghost_seconds=0.4, gravity=1.0))
+    before = sitting.play(30, lines=5).status.missed_keys, sitting.misplaced  # it finds the queue
+    sitting.play(30, lines=15)
+    assert sitting.game.lines >= 15
+    assert (sitting.status.missed_keys, sitting.misplaced) == before
+
+
 def test_counts_the_pieces_that_go_astray():
     sitting = Sitting(faults=Faults(doubled_keys=0.05)).play(20)
     assert sitting.misplaced > 0

@@ -208,7 +208,7 @@ class PieceController:
             self._rush.saw_entry(after_clear, view.captured - self._drop.time)
         view = yield from keypad.until(view, lambda seen: seen.is_clean, PLAY.settle[after_clear])
         glimpse = view.seen
-        view, pose = yield from self.descent.reveal(view)
+        view, pose = yield from self.descent.reveal(view, self.queue.expected)
         if seen.locks == self._piece + 1 > 0:
             self.rules.saw_spawn(glimpse.pose_at(pose) or pose)
         self._piece, self._lines, self._tries = seen.locks, seen.lines, 0

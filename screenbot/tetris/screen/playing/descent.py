@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from screenbot.tetris import Action
+from screenbot.tetris import Action, Piece
 from screenbot.tetris.screen.estimate import TetrisEstimate
 from screenbot.tetris.screen.playing.contest import Contest
 from screenbot.tetris.screen.playing.gravity import GravityEstimator
 from screenbot.tetris.screen.playing.keypad import Keypad
 from screenbot.tetris.screen.playing.observation import Observation, PieceLocked, Routine
 from screenbot.tetris.screen.profile import Rules
-from screenbot.tetris.screen.well import Pose
+from screenbot.tetris.screen.well import PIECE_CELLS, Pose
 
 Way = Literal["tap", "hold"]
 
@@ -55,10 +55,14 @@ class Descent:
         way = "instant" if self.is_instant else self._ways.winner
         return rules.model_copy(update={"soft_drop": way, "tap_to_lock": self._lock_taps.winner})
 
-    def reveal(self, view: Observation) -> Routine[tuple[Observation, Pose]]:
-        """Lower the piece until its pose is known."""
+    def reveal(
+        self, view: Observation, expected: Piece | None = None
+    ) -> Routine[tuple[Observation, Pose]]:
+        """Lower the piece until its pose is known. An unexpected one must show whole."""
         silences = 0
-        while (pose := view.seen.pose) is None:
+        while (pose := view.seen.pose) is None or (
+            expected not in (None, pose.shape.kind) and view.seen.piece.bit_count() < PIECE_CELLS
+        ):
             poses = view.seen.poses
             if silences < DESCENT.blind_taps:
                 view = yield from self.nudge(view)

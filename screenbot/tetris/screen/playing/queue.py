@@ -25,6 +25,11 @@ class PieceQueue:
         return self._held or seen.hold
 
     @property
+    def expected(self) -> Piece | None:
+        """The piece that is to come after the last drop."""
+        return self._foretold if self._is_trusted else None
+
+    @property
     def has_hold(self) -> bool:
         return self._keypad.has(Action.HOLD) and not self._resting
 
