@@ -135,8 +135,8 @@ class Reader(Generic[ProfileT, EstimateT]):
         box = find_outline(outline, frame, self.profile.grid.box, may_zoom=False)
         has_moved = self._follow(box, frame)
         # Edges between two pixels may not be found. A board that is still read has not gone far.
-        is_near = self._was_clean or self._is_whole_nearby(outline, frame)
-        if not has_moved and (self._is_near(box) if box else is_near):
+        is_near = self._is_near(box) if box else self._was_clean
+        if not has_moved and (is_near or self._is_whole_nearby(outline, frame)):
             self._near_at = now
         return has_moved
 

@@ -196,8 +196,9 @@ def well_at_rest():
     return reader, frame
 
 
-def test_a_board_that_has_swayed_across_its_own_edge_is_not_covered(monkeypatch):
-    monkeypatch.setattr("screenbot.loop.reader.find_outline", lambda *_, **__: None)
+@pytest.mark.parametrize("found", [None, Box(200, -300, 200, 400)], ids=["no find", "a false one"])
+def test_a_board_that_has_swayed_across_its_own_edge_is_not_refused(monkeypatch, found):
+    monkeypatch.setattr("screenbot.loop.reader.find_outline", lambda *_, **__: found)
     reader, frame = well_at_rest()
     for tenths, (right, down) in enumerate([(0, 18)] * 10 + [(6, 12)] * 20, start=1):
         assert reader.read(moved(replace(frame, time=tenths / 10), 1, right, down)) == Blind.SEEN
