@@ -1,25 +1,26 @@
-"""Opens an OpenCV window that is sure to be drawn."""
+"""Opens an OpenCV window that gets every one of its events."""
+
+import ctypes
+import sys
+from contextlib import suppress
 
 import cv2
 
 from screenbot.core.devices import Image
 
-TRIES, LOOKS, LOOK_MS = 3, 25, 20
-
 
 def open_window(title: str, flags: int, image: Image) -> None:
-    """On a busy machine, Qt misses that about one window in 100 was shown, and never paints it.
+    if sys.platform == "linux":
+        _prefer_system_xlib_bridge()
+    cv2.namedWindow(title, flags)
+    cv2.imshow(title, image)
 
-    Such a window does not learn its place either, and a new one works. One that really is at the
-    screen's corner, as with no window manager, is merely opened again.
+
+def _prefer_system_xlib_bridge() -> None:
+    """OpenCV's wheel brings an old libX11-xcb, which sets the wrong field of a newer libX11.
+
+    Xlib then takes some of Qt's events for itself: clicks are lost, and a window may stay blank.
+    Qt binds to the system's copy if that is loaded before the first window opens.
     """
-    for attempt in range(TRIES):
-        if attempt:
-            cv2.destroyWindow(title)
-            cv2.waitKey(LOOK_MS)
-        cv2.namedWindow(title, flags)
-        cv2.imshow(title, image)
-        for _ in range(LOOKS):
-            cv2.waitKey(LOOK_MS)
-            if any(cv2.getWindowImageRect(title)[:2]):
-                return
+    with suppress(OSError):  # windows still open without it
+        ctypes.CDLL("libX11-xcb.so.1", ctypes.RTLD_GLOBAL)
