@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ FADE_SECONDS = 0.5  # for the desktop to redraw what the window covered
 
 Capture = Callable[[], tuple[Sequence[Frame], Grid | None]]
 """Watches the screen, and gives its frames and the likeliest board."""
+_MouseEvent = tuple[int, int, int]  # its kind, x and y
 
 
 def correct_in_window(editor: Editor, monitor: Box, capture: Capture | None) -> Profile | None:
@@ -78,17 +80,17 @@ def _picture(controls: Controls, shrink: float) -> Image:
 def _run(controls: Controls, shrink: float) -> None:
     handlers = {
         cv2.EVENT_LBUTTONDOWN: controls.mouse_down,
-        cv2.EVENT_LBUTTONDBLCLK: controls.mouse_down,  # stands for the second of two quick presses
+        cv2.EVENT_LBUTTONDBLCLK: controls.mouse_down,
         cv2.EVENT_MOUSEMOVE: controls.mouse_move,
         cv2.EVENT_LBUTTONUP: controls.mouse_up,
     }
-    clicks: list[tuple[int, int, int]] = []
+    clicks: list[_MouseEvent] = []
     cv2.setMouseCallback(TITLE, lambda event, x, y, _flags, _data: clicks.append((event, x, y)))
     while not (controls.done or controls.wants_capture):
         key = key_of(cv2.waitKeyEx(WAIT_MS))
         if not _is_open():
             return
-        events = [e for e in clicks if e[0] in handlers]
+        events = [e for e in _each_press_once(clicks) if e[0] in handlers]
         clicks.clear()
         for event, x, y in events:
             handlers[event](x / shrink, y / shrink)
@@ -99,6 +101,12 @@ def _run(controls: Controls, shrink: float) -> None:
                 continue
             controls.editor.reread()  # only once input pauses, since it can take a second
         cv2.imshow(TITLE, _picture(controls, shrink))
+
+
+def _each_press_once(events: list[_MouseEvent]) -> list[_MouseEvent]:
+    """The second of two quick presses comes as a double click. Qt then adds a press as well."""
+    twice = cv2.EVENT_LBUTTONDBLCLK, cv2.EVENT_LBUTTONDOWN
+    return events[:1] + [now for before, now in pairwise(events) if (before[0], now[0]) != twice]
 
 
 def _is_open() -> bool:

@@ -13,18 +13,17 @@ from Xlib.ext import xtest
 
 from screenbot import load_profile
 from screenbot.calibration_window.controls import Controls
-from screenbot.calibration_window.drawing import DOUBTFUL, GOOD
+from screenbot.calibration_window.drawing import DOUBTFUL, GOOD, LIT
 from screenbot.calibration_window.editor import Editor
 from screenbot.calibration_window.window import window_place
 from screenbot.core.geometry import Box
-from screenbot.desktop.programs.processes import wait_until
 from screenbot.desktop.screen import RealScreen
 from tests.support.display import PATIENCE_SECONDS, bystander, eventually, hidden_display
 from tests.support.toy import GAME, GRID, PROFILE, screenshot
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("toy")]
 
-STILL_SECONDS, LOST_SECONDS, FRAME_PIXELS = 0.5, 15, 30
+STILL_SECONDS, FRAME_PIXELS = 0.5, 30
 WITH_THE_TOY = """
 from screenbot.cli import calibrating, main
 from screenbot.games import GAME_MODULES
@@ -38,7 +37,10 @@ main()
 
 
 class Person:
-    """Finds things in the window by the same layout that draws them."""
+    """Finds things in the window by the same layout that draws them.
+
+    A key can overtake a click, so each step waits for its own effect.
+    """
 
     def __init__(self, hands, screen, is_live):
         self.hands, self.screen = hands, screen
@@ -69,38 +71,51 @@ class Person:
         corner, size = self.hands.root.translate_coords(window, 0, 0), window.get_geometry()
         return Box(corner.x, corner.y, size.width, size.height)
 
-    def drag(self, start, end):
+    def on_screen(self, point):
         window = self.window_box()
         scale = window.height / self.layout.size[1]
+        return round(window.left + point[0] * scale), round(window.top + point[1] * scale)
+
+    def button(self, label):
+        return next(box for button, box in self.layout.buttons() if button.label.startswith(label))
+
+    def sees_lit(self, label):
+        box = self.button(label)
+        x, y = self.on_screen((box.left + 3, box.top + 3))
+        return tuple(self.picture()[y, x]) == LIT
+
+    def drag(self, start, end, times=1):
         events = []
-        for (x, y), event in ((start, X.ButtonPress), (end, X.ButtonRelease)):
-            place = {"x": round(window.left + x * scale), "y": round(window.top + y * scale)}
-            events += [{"event_type": X.MotionNotify, **place}, {"event_type": event, "detail": 1}]
-        self._act(events)
+        for point, event in ((start, X.ButtonPress), (end, X.ButtonRelease)):
+            x, y = self.on_screen(point)
+            events += [{"event_type": X.MotionNotify, "x": x, "y": y}]
+            events += [{"event_type": event, "detail": 1}]
+        self._act(events * times)
 
     def drag_on_screenshot(self, start, end):
+        assert eventually(self.sees_a_good_reading)
         self.drag(*(self.layout.viewport.to_window(*point) for point in (start, end)))
         assert eventually(self.sees_a_good_reading)
 
-    def click_button(self, label):
-        box = next(box for button, box in self.layout.buttons() if button.label.startswith(label))
-        self.drag(box.centre, box.centre)
+    def select(self, label):
+        self.drag(*[self.button(label).centre] * 2)
+        assert eventually(lambda: self.sees_lit(label))
+
+    def choose_key(self, label, keysym_name):
+        self.select(label)
+        self.press(keysym_name)
+        assert eventually(lambda: not self.sees_lit(label))
 
     def press(self, keysym_name):
         code = self.hands.code_of(keysym_name)
         self._act([{"event_type": event, "detail": code} for event in (X.KeyPress, X.KeyRelease)])
 
     def _act(self, events):
-        """On a busy machine Qt loses one click in 500, so what has no effect is done once more."""
         before = self.picture()
-
-        def has_effect(seconds):
-            for event in events:
-                xtest.fake_input(self.hands.display, **event)
-            self.hands.display.sync()
-            return wait_until(lambda: (self.picture() != before).any(), seconds)
-
-        assert has_effect(LOST_SECONDS) or has_effect(PATIENCE_SECONDS)
+        for event in events:
+            xtest.fake_input(self.hands.display, **event)
+        self.hands.display.sync()
+        assert eventually(lambda: (self.picture() != before).any())
 
 
 @contextmanager
@@ -125,10 +140,9 @@ def calibrating(folder, size, is_live=False):
 def test_a_person_corrects_and_saves_a_profile(tmp_path, size):
     with calibrating(tmp_path, size) as (person, process):
         person.drag_on_screenshot((80, 70), (80, 73))
-        person.click_button("hard drop")
-        person.press("Up")
+        person.choose_key("hard drop", "Up")
         person.drag_on_screenshot(*[GRID.cell_box((5, 2)).centre] * 2)
-        person.click_button("next")
+        person.select("next")
         person.drag_on_screenshot((140, 30), (180, 60))
         person.press("Return")
         assert process.wait(PATIENCE_SECONDS) == 0
@@ -141,8 +155,7 @@ def test_a_person_corrects_and_saves_a_profile(tmp_path, size):
 
 def test_the_window_comes_back_with_new_frames_and_the_persons_keys(tmp_path):
     with calibrating(tmp_path, (800, 600), is_live=True) as (person, process):
-        person.click_button("left")
-        person.press("a")
+        person.choose_key("left", "a")
         person.press("c")
         assert eventually(lambda: not person.sees(DOUBTFUL) and not person.sees(GOOD))
         assert eventually(person.sees_a_good_reading)
@@ -151,6 +164,15 @@ def test_the_window_comes_back_with_new_frames_and_the_persons_keys(tmp_path):
         assert process.wait(PATIENCE_SECONDS) == 0
     profile = load_profile(tmp_path / "made.toml")
     assert (profile.grid, profile.keys, profile.seek_keys) == (GRID, {"left": "a"}, True)
+
+
+def test_a_double_click_is_two_clicks(tmp_path):
+    with calibrating(tmp_path, (1280, 800)) as (person, process):
+        person.drag(*[person.button("more").centre] * 2, times=2)
+        person.select("next")
+        person.press("Return")
+        assert process.wait(PATIENCE_SECONDS) == 0
+    assert load_profile(tmp_path / "made.toml").grid.cols == GRID.cols + 2
 
 
 def test_escape_saves_nothing(tmp_path):
