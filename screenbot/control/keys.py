@@ -46,7 +46,7 @@ class KeyFinder:
         """The keys that have worked, and those that have failed since the last."""
         self.unanswered = UnansweredKeys()
         self.way = 0
-        """The number of the likeliest way."""
+        """The number of the way in use: the likeliest, unless a game at rest is being tried."""
 
     @property
     def layout(self) -> Layout:
@@ -72,6 +72,16 @@ class KeyFinder:
         """Keys that went to a game which had stopped are not held against the next."""
         if not self.is_deaf:
             self.unanswered.forgive()
+
+    def try_next_way(self) -> None:
+        """A game at rest may be over and take no key, so its silence counts against no way."""
+        self.way = (self.way + 1) % len(self._ways)
+
+    def game_has_started(self) -> None:
+        """It may have started by itself, and holding makes keys late where a tap would do."""
+        self.new_game()
+        ways = [number for number, way in enumerate(self._ways) if way[0] == self.layout]
+        self.way = max(ways, key=lambda number: self._odds[number].value)
 
     def interrupt(self) -> None:
         """The focus may have come back."""

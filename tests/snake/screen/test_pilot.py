@@ -207,6 +207,15 @@ def test_keys_are_found_by_trying(keys, waits):
     assert (player.taught().keys, player.taught().timing.hold_keys) == (keys, False)
 
 
+@pytest.mark.parametrize("seconds", [2, 3, 3.5, 4, 8])
+def test_keys_that_went_to_a_game_that_was_over_are_no_reason_to_hold_keys(seconds):
+    habits = replace(ROOMY, cols=24, waits=False, again_after=seconds)
+    game, player = game_and_player(habits, keys={})
+    game.ended_at = game.clock.now()
+    play_to(3, game, player)
+    assert not player.taught().timing.hold_keys
+
+
 def test_keys_are_held_for_a_game_that_misses_taps():
     game, player = game_and_player(replace(ROOMY, input="polled"))
     play_to(8, game, player)

@@ -130,7 +130,7 @@ class SnakePilot:
         elif not before or (len(seen.moves) <= 1 and steps):
             self._controller.let_go()
         if not self._is_steering:
-            self._keys.new_game()
+            self._keys.game_has_started()
         self._controller.stepped(seen, steps)
         self._stepped_at, self._is_steering = captured, True
         if self._steps_in_life == SETTLED_STEPS:
@@ -171,7 +171,7 @@ class SnakePilot:
         if not tries:
             self._keys.new_game()
         elif not self._keys.is_proven:
-            self._keys.weigh(self._keys.way, worked=False)
+            self._keys.try_next_way()
         moves = opening_moves(seen)
         return self._keys.press(
             moves[(tries if self._keys.is_proven else tries // 2) % len(moves)], now, None
