@@ -97,6 +97,25 @@ def test_a_sliding_meal_is_counted_though_the_next_food_showed_well_before_it():
     assert (counter.score, counter.full_length(16, True)) == (1, 16)
 
 
+@pytest.mark.parametrize("is_seen", [True, False])
+def test_a_long_sliding_snake_grows_though_the_next_food_is_hidden(is_seen):
+    counter = MealCounter(1)
+    for _ in range(6):
+        counter.stepped(30, True, {item(0).cell})
+    if is_seen:
+        counter.ate(item(0, odds=7.0))
+    for _ in range(SETTLING_STEPS):
+        counter.stepped(31, True, set())
+    assert (counter.score, counter.full_length(31, True)) == (1, 31)
+
+
+def test_a_long_sliding_tail_that_looks_a_cell_longer_is_no_meal():
+    counter = MealCounter(1)
+    for length in [30] * 6 + [31] * 6:
+        counter.stepped(length, True, {item(0).cell})
+    assert (counter.score, counter.full_length(31, True)) == (0, 30)
+
+
 def test_a_tongue_is_no_meal_though_a_long_sliding_tail_is_hard_to_place():
     counter = MealCounter(1)
     for step in range(9):

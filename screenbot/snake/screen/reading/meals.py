@@ -71,7 +71,9 @@ class MealCounter:
             return [], 0
         was_replaced = not food <= self._old_food
         expected = self.full_length(0, sliding) if was_replaced else self._length
-        if sliding and expected >= TAPERED_FROM and abs(length - expected) <= 1:
+        # The next food may be hidden, as under the snake. Food that went still explains growth.
+        has_grown = self._food_went and length > expected == self._length
+        if sliding and expected >= TAPERED_FROM and abs(length - expected) <= 1 and not has_grown:
             length = expected
         eaten, gain, self._eaten = self._eaten, length - self._length, []
         if not self.first_length:
