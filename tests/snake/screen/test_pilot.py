@@ -230,6 +230,16 @@ def test_food_that_kills_is_avoided_from_then_on():
     assert len(player.taught().rules.harmful) == 1
 
 
+def test_a_missed_turn_in_a_corner_does_not_make_the_first_meal_poison():
+    game, player = game_and_player(Habits())
+    game.food[:] = [(9, 0)]
+    player.run(seconds=20, stopped=lambda: game.scores[-1])
+    game.wanted, game.habits = game.heading, replace(game.habits, keys={})
+    player.run(seconds=3)
+    assert (game.scores, player.pilot.status.phase) == ([1], Phase.LOST)
+    assert not player.taught().rules.harmful
+
+
 def test_a_frozen_picture_after_a_crash_is_a_loss_and_gets_no_more_keys():
     game, player = game_and_player(Habits())
     play_to(3, game, player)

@@ -64,15 +64,13 @@ class LossJudge:
         """`course` is what the keys should have done next, and `wraps` what was believed."""
         rules = Rules(last.cols, last.rows, walls=frozenset(last.walls))
         state, recent = State(last.body), self._since(last.steps - BLAME.direct)
-        crashes_unsteered = not follow(rules, state, [last.moves[0]] * (len(course) + last.sliding))
-        turn = next((move for move in course if move is not last.moves[0]), None)
         past = self._since(last.steps - BLAME.telling)
         if last.is_off_grid:
             return Loss(Cause.MISREAD, "the snake did not keep to the cells of the grid")
         # One jump alone may be the game's animation of the crash.
         if recent[Cause.MISREAD] and past[Cause.MISREAD] > 1:
             return Loss(Cause.MISREAD, "the snake was lost and found again just before the end")
-        if turn and crashes_unsteered and follow(rules, state, course):
+        if turn := vital_turn(last, course):
             return _key_loss(past, f"{turn} was sent, and the snake crashed without turning")
         if met_untried:
             return Loss(Cause.WRONG_RULE, "it met something that it took for harmless")
@@ -86,6 +84,15 @@ class LossJudge:
 
     def _since(self, step: int) -> Counter[Cause]:
         return Counter(cause for at, cause in self._mishaps if at >= step)
+
+
+def vital_turn(last: SnakeEstimate, course: Sequence[Move]) -> Move | None:
+    """The turn of a safe `course` without which the snake crashes, if there is one."""
+    rules, state = Rules(last.cols, last.rows, walls=frozenset(last.walls)), State(last.body)
+    unsteered = [last.moves[0]] * (len(course) + last.sliding)
+    if follow(rules, state, unsteered) or not follow(rules, state, course):
+        return None
+    return next((move for move in course if move is not last.moves[0]), None)
 
 
 def _key_loss(mishaps: Counter[Cause], what: str) -> Loss:

@@ -9,6 +9,7 @@ from screenbot.core.stages import KeyEvent, Loss, NoBoard, Phase, PilotOptions, 
 from screenbot.snake.rules import MOVES, Move, Rules, State
 from screenbot.snake.screen.estimate import SnakeEstimate
 from screenbot.snake.screen.playing.controller import TurnController
+from screenbot.snake.screen.playing.loss import vital_turn
 from screenbot.snake.screen.playing.planner import MovePlanner, free_run
 from screenbot.snake.screen.profile import SnakeProfile, Timing
 from screenbot.snake.solvers.ladder import make_solver, warm_up
@@ -141,7 +142,9 @@ class SnakePilot:
         planner, course = self._planner, self._controller.course(last)
         cells = Rules(last.cols, last.rows).cells_along(last.body[0], course)
         is_full = _is_full(last)
-        met_untried = not (is_full or self._keys.is_deaf) and planner.targets.crashed(last, cells)
+        # Real food that is taken for poison starves every later life.
+        is_explained = is_full or self._keys.is_deaf or vital_turn(last, course)
+        met_untried = not is_explained and planner.targets.crashed(last, cells)
         self._loss = self._judge(last, met_untried=met_untried)
         if is_full:
             phase = Phase.WON
