@@ -323,6 +323,25 @@ def test_a_large_fruit_of_many_colours_is_one_food_and_takes_no_wall_with_it_whe
     assert tracker.read(scene.move("<")).walls == list(WALL)
 
 
+@pytest.mark.parametrize("after", ["vvv", "<<<", "<vv", "^^^"])
+@pytest.mark.parametrize("fruit", [(40, 160, 40), (120, 90, 240)], ids=["green", "pink"])
+def test_the_snake_is_not_read_into_a_large_fruit_that_bursts_in_its_colour(fruit, after):
+    look = Look(ground=(130, 240, 250), head=(0, 0, 0), body=(40, 40, 240))
+    scene, tracker = under_way(look)
+    scene.food = [(-1, -1)]
+
+    def with_fruit(frame, colour):
+        for col, row in set(product((1, 2, 3), repeat=2)) - set(scene.body):
+            left, top = MARGIN + col * CELL, MARGIN + row * CELL
+            frame.image[top : top + CELL, left : left + CELL] = colour
+        return frame
+
+    for frame in map(scene.move, "^^^^<<"):
+        tracker.read(with_fruit(frame, fruit))
+    for frame in (frame for way in after for frame in map(scene.move, ("", "", way))):
+        assert list(tracker.read(with_fruit(frame, look.body)).body) == scene.body
+
+
 def test_a_strong_glow_round_the_tail_is_neither_food_nor_snake():
     scene, tracker = under_way(Look(ground=(15, 10, 5), body=(208, 224, 64)))
     source = paint(replace(scene.look, ground=(0,) * 3, gap=-5), COLS, ROWS, [scene.body[0]])

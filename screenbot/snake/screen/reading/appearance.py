@@ -116,11 +116,17 @@ class SnakeAppearance:
         return self._sliding > 0.5
 
     def costs(
-        self, seen: Foreground, food: Palette, hiding: Mapping[Cell, bool], steps: int
+        self,
+        seen: Foreground,
+        food: Palette,
+        hiding: Mapping[Cell, bool],
+        steps: int,
+        remains: Set[Cell] = frozenset(),
     ) -> SnakeCosts:
         """`hiding` is the cells whose things may cover the snake: True if it has changed.
 
-        `steps` is how many the snake may have taken since the last frame.
+        `steps` is how many the snake may have taken since the last frame. `remains` is the cells
+        in which a large food that has been eaten still shows.
         """
         p = APPEARANCE
         is_learnt = self.boldness > 1
@@ -135,6 +141,10 @@ class SnakeAppearance:
         solid = np.maximum(own * ramp(bulk, p.body_bulk), like * filled)
         whole = np.maximum(own * ramp(bulk, p.head_bulk), like_head * filled)
         has_arrived, empty = self._was_empty[seen.places], np.ones_like(self._was_empty)
+        # Debris was there before, so only the head's own colour is news in it.
+        debris = _debris(remains, hiding, steps)
+        places = [seen.index[cell] for cell in debris & seen.index.keys()]
+        has_arrived[places] &= like_head[places] > 0.5
         empty[seen.places[solid > 0.15]] = False
         self._was_empty |= empty
         solids = {c for c in compress(seen.cells, (solid > 0.5).tolist()) if hiding.get(c, True)}
@@ -161,6 +171,8 @@ class SnakeAppearance:
             for label, values in ((HEAD, head), (BODY, body), (TAIL, tail))
         }
         for cell, has_changed in hiding.items():
+            if cell in debris:
+                continue
             # A thing that looks just like the head would not change if the head were there.
             twin = float((like_head * filled)[seen.index[cell]]) if cell in seen.index else 0
             for costs, hidden in zip(labels.values(), p.hidden, strict=True):
@@ -168,6 +180,7 @@ class SnakeAppearance:
                 costs[cell] = min(costs[cell], -p.joined) if has_changed else unseen
         if self.body.hues >= p.many_hues:
             like = np.maximum(like, p.any_hue * (1 - food.likeness(seen.colours)))
+        solids -= debris
         segments = {c: n for c, n in zip(seen.cells, like.tolist(), strict=True) if c in solids}
         likely = {cell: -cost for cell, cost in labels[BODY].items() if cost < -1}
         # Sparks fill cells too, so a snake must not run ahead of the clock to take them in.
@@ -265,3 +278,9 @@ class SnakeAppearance:
             "smooth": self.is_sliding,
         }
         return looks.model_copy(update=learnt)
+
+
+def _debris(remains: Set[Cell], hiding: Mapping[Cell, bool], steps: int) -> set[Cell]:
+    """What a meal has left, and things that have changed in more cells than a head can enter."""
+    changed = {cell for cell, has_changed in hiding.items() if has_changed}
+    return {*remains, *changed} if len(changed) > steps + 1 else set(remains)

@@ -49,7 +49,8 @@ class ThingMap:
         self._altered: dict[Cell, int] = {}
         """The step since which each part of a wall has looked different."""
         self._eaten: dict[Cell, Spot] = {}
-        self._remains: set[Cell] = set()
+        self.remains: set[Cell] = set()
+        """The other cells of the last meal, for as long as something shows in them."""
         self._meal: tuple[Thing, int] | None = None
         self._meals = self._step = 0
 
@@ -82,7 +83,7 @@ class ThingMap:
         if item and self._was_mouth(item, spot):
             item = None
         elif item:
-            self._remains, self._meal = group - {cell}, (item, self._step)
+            self.remains, self._meal = group - {cell}, (item, self._step)
             self._meals += 1
             self._classifier.food_may_be_large = len(group) > THINGS.largest_fruit
             parts = {part: self._spots.pop(part) for part in group & self._spots.keys()}
@@ -100,7 +101,7 @@ class ThingMap:
         """The head only seemed to enter this cell. Its item is put back."""
         self._passed.pop(cell, None)
         self._spots |= self._eaten
-        self._remains, self._meal, self._meals = set(), None, self._meals - 1
+        self.remains, self._meal, self._meals = set(), None, self._meals - 1
         self._classify()
 
     def fed(self, item: Thing) -> None:
@@ -113,13 +114,13 @@ class ThingMap:
     def update(self, seen: Foreground, snake: Sequence[Cell], step: int, mass: float) -> set[Cell]:
         """Take in a frame, given the head's usual `mass`. Returns the newly proven pictures."""
         self._step, taken = step, set(snake)
-        self._remains &= seen.index.keys()
+        self.remains &= seen.index.keys()
         pictures = self._spawned_on(seen, taken)
         for cell in self._passed.keys() - taken:
             spot, group = self._passed.pop(cell)
             if _is_as_before(spot, seen, cell):  # and what holds for one cell holds for its group
                 pictures |= {cell, *(group & self._spots.keys())}
-        changed, showing = bool(pictures), seen.index.keys() - taken - self._remains - pictures
+        changed, showing = bool(pictures), seen.index.keys() - taken - self.remains - pictures
         for cell in showing:
             changed |= self._see(cell, seen, snake[0], mass)
         if changed:

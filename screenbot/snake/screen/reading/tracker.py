@@ -84,7 +84,8 @@ class SnakeTracker:
         seen = self._background.subtract(samples, [*self._track.body, *things.cells])
         # A new game may give its snake any colour, even one that food has had.
         food = Palette() if self._has_stopped(time) else things.food
-        costs = appearance.costs(seen, food, things.hiding(seen), self._steps_since_frame(time))
+        steps, remains = self._steps_since_frame(time), things.remains - set(self._track.body)
+        costs = appearance.costs(seen, food, things.hiding(seen), steps, remains)
         self._frame_time = time
         showing = len(self._track.body)
         model.ticks, model.body_is_known = self._clock.ticks, bool(appearance.body)
