@@ -5,9 +5,8 @@ import random
 from dataclasses import dataclass, replace
 from itertools import count
 
-import cv2
-
 from screenbot.loop.player import Devices
+from screenbot.vision.frames import same_pixels
 from tests.support.fakes import FakeGuard
 
 
@@ -84,7 +83,7 @@ class FaultyLink:
 
     def grab(self, box):
         frame = self.game.grab(box)
-        is_new = self.drawn is not None and not _same(frame.image, self.drawn.image)
+        is_new = self.drawn is not None and not same_pixels(frame, self.drawn)
         self.drawn = frame
         if self.shown is None or self.shown.box != frame.box:
             self.shown = frame
@@ -107,10 +106,6 @@ class FaultyLink:
             heapq.heappush(self.pending, (self.keys_blocked_until, next(self.order), action, key))
         else:
             action(key)
-
-
-def _same(one, other):
-    return one is other or (one.shape == other.shape and not cv2.norm(one, other, cv2.NORM_INF))
 
 
 def faulty_devices(simulation, clock, faults, seed=0, guard=None):
