@@ -240,6 +240,16 @@ def test_rows_that_a_sliding_piece_cannot_measure_are_made_square():
     assert aligned(frames, Grid(Box(20, 28, 200, 392), 10, 20)) == grid
 
 
+@pytest.mark.parametrize(("true_rows", "found_rows"), [(20, 24), (20, 16), (25, 25), (16, 16)])
+def test_rows_are_counted_by_the_size_of_pieces_that_slide(true_rows, found_rows):
+    box, frames = Box(20, 20, 200, 400), []
+    for top, rows in zip((27, 93, 168, 251, 330), (2, 3, 2, 3, 2), strict=True):
+        image = np.zeros((460, 240, 3), np.uint8)
+        image[top : top + rows * 400 // true_rows, 100:140] = 220
+        frames.append(Frame(image))
+    assert aligned(frames, Grid(box, 10, found_rows)) == Grid(box, 10, true_rows)
+
+
 def timed_reader(game):
     """Reads a board with only these cells on it, 20 ms after the last."""
     tracker, times = GAME.tracker(calibrated(game)), count(1, 0.02)

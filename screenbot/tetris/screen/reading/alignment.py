@@ -24,6 +24,7 @@ class AlignmentParameters:
     fewest_places: int = 3  # in which pieces were seen
     agreement: float = 0.9  # of their phases, from 0 to 1. A sliding piece has none
     nearly_square: float = 0.05  # share by which cells may be mismeasured, if no piece steps
+    lead: int = 2  # pieces, by which square cells must fit better to overrule a count of rows
     foreign: float = 25.0  # levels by which a cell's middle differs from those above it
     most_trimmed: int = 3  # rows
 
@@ -39,7 +40,9 @@ def aligned(frames: Sequence[Frame], grid: Grid) -> Grid:
     if count < ALIGNMENT.fewest_places or len({frame.box for frame in chosen}) > 1:
         return grid
     background = replace(chosen[0], image=median_picture([frame.image for frame in chosen]))
-    shift = _phase(chosen, background, grid)
+    blobs = [blob for frame in chosen for blob in _blobs(frame, background, grid)]
+    grid = _recounted(grid, blobs)
+    shift = _phase(blobs, grid)
     if shift is None:
         grid = _squared(grid)
     elif shift:  # the floor may now be a row further down
@@ -63,21 +66,43 @@ def _squared(grid: Grid) -> Grid:
     return replace(grid, box=replace(box, top=box.bottom - height, height=height))
 
 
-def _phase(frames: Sequence[Frame], background: Frame, grid: Grid) -> float | None:
-    """The cells by which the rows lie below the grid's, from -1 to 0. None if pieces slide."""
-    pitch, middles = np.array([grid.cell_width, grid.cell_height]), set()
+def _blobs(frame: Frame, background: Frame, grid: Grid) -> list[Box]:
+    """The boxes of what has moved, in line with the board."""
     brush = np.ones((max(1, round(ALIGNMENT.slack * grid.cell_height)),) * 2, np.uint8)
-    for frame in frames:
-        ink = (difference(frame.image, background.image) > ALIGNMENT.contrast).view(np.uint8)
-        boxes = cv2.connectedComponentsWithStats(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, brush))[2]
-        for left, top, *size in boxes[1:, :4].tolist():
-            cells = np.array(size) / pitch
-            whole = np.round(cells)
-            is_inside = 0 < frame.origin[0] + left + size[0] / 2 - grid.box.left < grid.box.width
-            is_whole = np.abs(cells - whole).max() < ALIGNMENT.slack
-            if is_inside and is_whole and whole.min() >= 1 and whole.max() <= PIECE_CELLS:
-                middle = (frame.origin[1] + top + size[1] / 2 - grid.box.top) / grid.cell_height
-                middles.add(middle - whole[1] / 2)
+    ink = (difference(frame.image, background.image) > ALIGNMENT.contrast).view(np.uint8)
+    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, brush))[2]
+    x, y = frame.origin
+    boxes = [Box(x + left, y + top, *size) for left, top, *size in stats[1:, :4].tolist()]
+    return [box for box in boxes if grid.box.left < box.centre[0] < grid.box.right]
+
+
+def _pieces(blobs: Sequence[Box], grid: Grid) -> set[Box]:
+    """Those that are a whole number of cells each way, and no larger than a piece."""
+
+    def is_whole(cells: float) -> bool:
+        return abs(cells - round(cells)) < ALIGNMENT.slack and 1 <= round(cells) <= PIECE_CELLS
+
+    width, height = grid.cell_width, grid.cell_height
+    return {box for box in blobs if is_whole(box.width / width) and is_whole(box.height / height)}
+
+
+def _recounted(grid: Grid, blobs: Sequence[Box]) -> Grid:
+    """In square cells, if pieces are made of those. One that slides can suggest any row height."""
+    rows = grid.box.height / grid.cell_width
+    if abs(rows - round(rows)) > ALIGNMENT.slack or not round(rows):
+        return grid
+    square = replace(grid, rows=round(rows))
+    found, rival = _pieces(blobs, grid), _pieces(blobs, square)
+    return square if len(rival - found) >= len(found - rival) + ALIGNMENT.lead else grid
+
+
+def _phase(blobs: Sequence[Box], grid: Grid) -> float | None:
+    """The cells by which the rows lie below the grid's, from -1 to 0. None if pieces slide."""
+    height = grid.cell_height
+    middles = {
+        (box.centre[1] - grid.box.top) / height - round(box.height / height) / 2
+        for box in _pieces(blobs, grid)
+    }
     if len(middles) < ALIGNMENT.fewest_places:
         return 0
     mean = np.exp(2j * np.pi * np.array(list(middles))).mean()
